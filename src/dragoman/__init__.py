@@ -1,0 +1,1 @@
+"""An offline, two-way speech interpreter for clinics and aid work."""

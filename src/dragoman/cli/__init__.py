@@ -1,0 +1,31 @@
+"""The command line. Its modules import the library only when a command runs, so that help is instant."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from dragoman.cli.output import BAD_INPUT, complain
+from dragoman.errors import DragomanError
+
+COMMAND_MODULES: tuple[str, ...] = ()
+"""Each has `add_commands(commands)`, which adds parsers whose `run(args)` returns the exit status."""
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(prog="dragoman", description="An offline, two-way speech interpreter.")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name in COMMAND_MODULES:
+        import_module(f"dragoman.cli.{name}").add_commands(commands)
+    args = parser.parse_args(arguments)
+    try:
+        return int(args.run(args))
+    except BrokenPipeError:  # the reader, such as `head`, has had enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except (DragomanError, OSError) as error:
+        complain(error)
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        return 130

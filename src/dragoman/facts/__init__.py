@@ -1,0 +1,1 @@
+"""What a sentence says that must not change, and whether a translation kept it."""
