@@ -1,0 +1,137 @@
+"""The models on this machine: a folder for each, which is either whole or not there."""
+
+import logging
+import pickle
+import shutil
+import zipfile
+from collections.abc import Callable
+from pathlib import Path
+
+from filelock import FileLock
+
+from dragoman.errors import ModelError
+from dragoman.models.catalogue import Model, catalogue
+from dragoman.storage import home, replacing
+
+log = logging.getLogger(__name__)
+
+
+class Store:
+    """Models come from `source`, a folder with a subfolder named like each repository, or else from the hub.
+
+    A model that could not be had is noted, so that a machine which has made do without it stays offline.
+    With `retry`, each such model is tried once more.
+    """
+
+    def __init__(
+        self,
+        source: Path | None = None,
+        *,
+        retry: bool = False,
+        progress: Callable[[str, int, int], None] | None = None,
+    ) -> None:
+        self.folder = home() / "models"
+        self._source, self._retry, self._progress = source, retry, progress
+        self._tried: set[str] = set()
+
+    def path(self, model: Model) -> Path:
+        return self.folder / model.name
+
+    def has(self, model: Model) -> bool:
+        if model.family == "apertium":
+            program = shutil.which("apertium")
+            modes = Path(program).resolve().parents[1] / "share/apertium/modes" if program else None
+            return bool(modes and (modes / f"{model.code}.mode").is_file())
+        if model.needs and not self.has(catalogue().model(model.needs)):
+            return False
+        return not model.repo or self.path(model).is_dir()
+
+    def refusal(self, model: Model) -> str | None:
+        """Why the model could not be had when it was last tried."""
+        note = self._note(model)
+        return note.read_text(encoding="utf-8") if note.is_file() else None
+
+    def obtain(self, model: Model, *, insist: bool = False) -> bool:
+        """Make the model ready if it can be. One that was refused before is tried only if we `insist`."""
+        if self.has(model):
+            return True
+        if (
+            not model.repo
+            or model.name in self._tried
+            or (self.refusal(model) and not (insist or self._retry))
+        ):
+            return False
+        try:
+            self._install(model)
+            if model.needs:
+                self._install(catalogue().model(model.needs))
+        except ModelError as error:
+            self._tried.add(model.name)
+            with replacing(self._note(model)) as note:
+                note.write_text(str(error), encoding="utf-8")
+            return False
+        self._note(model).unlink(missing_ok=True)
+        return True
+
+    def remove(self, model: Model) -> None:
+        self._note(model).unlink(missing_ok=True)
+        if self.path(model).is_dir():
+            # Moved first, so that an interruption leaves no half of a model under its name.
+            shutil.rmtree(self.path(model).rename(self.folder / f".{model.name}.removed.partial"))
+
+    def _note(self, model: Model) -> Path:
+        return self.folder / f"{model.name}.unavailable"
+
+    def _install(self, model: Model) -> None:
+        from dragoman.models.download import download
+
+        downloads = self.folder / ".downloads" / model.name
+        downloads.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(downloads.parent / f"{model.name}.lock"):
+            if self.path(model).is_dir():  # another process was first
+                return
+            for leftover in self.folder.glob(f".{model.name}.*.partial"):
+                shutil.rmtree(leftover)
+            if self._source:
+                files = _find_in(self._source, model)
+            else:
+                download(model, files := downloads, self._progress)
+            log.info("preparing %s", model.name)
+            try:
+                with replacing(self.path(model)) as target:
+                    _convert(model, files, target)
+            except ModelError:
+                shutil.rmtree(downloads, ignore_errors=True)
+                raise
+            shutil.rmtree(downloads, ignore_errors=True)
+
+
+def _find_in(source: Path, model: Model) -> Path:
+    for folder in (source / model.repo, source / model.repo.rpartition("/")[2]):
+        if (folder / model.files[0]).is_file():
+            return folder
+    raise ModelError(f"it is not in {source}")
+
+
+def _convert(model: Model, source: Path, target: Path) -> None:
+    from safetensors import SafetensorError
+
+    from dragoman.models import convert, whisper_graph
+
+    converters = {
+        "whisper": whisper_graph.convert_whisper,
+        "marian": convert.convert_marian,
+        "m2m100": convert.convert_m2m100,
+        "t5": convert.convert_t5,
+        "bert": convert.convert_bert,
+    }
+    damage = (ValueError, KeyError, TypeError, EOFError, RuntimeError, FileNotFoundError)
+    target.mkdir()
+    try:
+        if model.family in converters:
+            converters[model.family](source, target)
+        else:
+            for name in model.files:
+                shutil.copyfile(source / name, target / Path(name).name)
+    except (*damage, SafetensorError, pickle.UnpicklingError, zipfile.BadZipFile) as error:
+        raise ModelError(f"its files are damaged or incomplete: {error}") from error

@@ -1,0 +1,33 @@
+"""Cutting text into sentences, and sentences into clauses. The parts, joined, hold every word."""
+
+import regex
+import sentencex
+
+_CLAUSE_END = regex.compile(r"(?<=[,;:،؛]\s)|(?<=[，；：])")
+
+
+def split_sentences(text: str, tag: str) -> list[str]:
+    sentences: list[str] = []
+    for line in text.splitlines():
+        for part in sentencex.segment(tag.partition("-")[0], line):
+            if sentences and not regex.search(r"[\p{L}\p{N}]", part):  # a stray quote mark or dot
+                sentences[-1] += part
+            else:
+                sentences.append(part)
+    return [" ".join(sentence.split()) for sentence in sentences if sentence.strip()]
+
+
+def split_clauses(sentence: str) -> list[str]:
+    """Cut after commas, colons and semicolons, but never inside "2,5" or "8:30"."""
+    return [part.strip() for part in _CLAUSE_END.split(sentence) if part.strip()]
+
+
+def halve(text: str) -> tuple[str, str]:
+    """Cut near the middle: between clauses, else between words but not after a number, else anywhere."""
+    middle = len(text) // 2
+    for boundary in (_CLAUSE_END, regex.compile(r"(?<=\D\s)")):
+        cuts = [m.start() for m in boundary.finditer(text) if abs(m.start() - middle) <= middle // 2]
+        if cuts:
+            middle = min(cuts, key=lambda cut: abs(cut - len(text) // 2))
+            break
+    return text[:middle].strip(), text[middle:].strip()
