@@ -6,7 +6,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dragoman import tables
 from dragoman.errors import InputError
 from dragoman.tables import read_table, write_table
 
@@ -102,9 +101,9 @@ def test_what_cannot_be_read_is_named(saved, text, message):
         read_table(saved(text), COLUMNS)
 
 
-@pytest.mark.parametrize("limit", ["MAX_BYTES", "MAX_ROWS", "MAX_COLUMNS"])
+@pytest.mark.parametrize("limit", ["MAX_BYTES", "table.MAX_ROWS", "table.MAX_COLUMNS"])
 def test_a_table_past_a_limit_is_refused(saved, monkeypatch, limit):
-    monkeypatch.setattr(tables, limit, 2)
+    monkeypatch.setattr(f"dragoman.tables.{limit}", 2)
     with pytest.raises(InputError, match="over"):
         read_table(saved("a,b,c\n" + "1,2,3\n" * 3))
 

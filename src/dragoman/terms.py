@@ -71,7 +71,8 @@ class TermIndex(Generic[T]):
 
 def spliced(text: str, replacements: Iterable[Occurrence[str]]) -> str:
     """`text` with each occurrence, given in order, replaced by its value."""
-    parts, done = [], 0
+    parts: list[str] = []
+    done = 0
     for replacement in replacements:
         parts += text[done : replacement.start], replacement.value
         done = replacement.end

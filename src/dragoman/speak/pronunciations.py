@@ -69,6 +69,9 @@ class Pronunciations:
         """Write the table, by default as the site's own."""
         write_table(path or self.site_path(), ["word", "pronunciation", "language"], map(asdict, self))
 
+    def updated(self, newer: "Pronunciations") -> "Pronunciations":
+        return Pronunciations([*self, *newer])
+
     def of(self, tag: str) -> dict[str, str]:
         """What `SpokenForm` takes. An entry for this language overrides one for every language."""
         entries = (entry for language in ("", tag) for entry in self if entry.language == language)

@@ -58,7 +58,7 @@ class Calendar:
         )
 
     def date(self, text: str, start: int) -> Reading | None:
-        """A date in digits, in the language's order unless only the other order is a date. The month is named."""
+        """Digits in the language's order, unless only the other order is a date. The month is named."""
         year: str | None
         if found := _ISO.match(text, start):
             year, orders = found[1], [(int(found[3]), int(found[4]))]

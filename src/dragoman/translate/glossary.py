@@ -1,0 +1,186 @@
+"""A site's terms and names, which come out as given whatever the translator."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import count, islice, product
+from pathlib import Path
+from typing import Self
+
+import regex
+
+from dragoman.packs import Shelf
+from dragoman.storage import home
+from dragoman.tables import read_table, write_table
+from dragoman.terms import Key, Occurrence, TermIndex, spliced, term_key
+from dragoman.turn import Finding
+
+MAX_TERM_CHARACTERS = 200
+
+Translator = Callable[[str], list[str]]
+Entry = Mapping[str, str]
+"""One thing's term in each language that has one, by tag."""
+
+_SENTENCE_START = regex.compile(r"(?<=(?:^|[.!?]\s)[\s¿¡«“\"(]{0,4})")
+_WORD = regex.compile(r"\w")
+
+
+class Glossary:
+    """A column for each language. Rows that share a term are synonyms, and the first is preferred."""
+
+    def __init__(self, entries: Iterable[Entry] = (), shelf: Shelf | None = None) -> None:
+        self.entries = tuple(
+            {tag.casefold(): term for tag, term in entry.items() if term} for entry in entries
+        )
+        self.languages = tuple(dict.fromkeys(tag for entry in self.entries for tag in entry))
+        self.unread_columns: tuple[str, ...] = ()
+        self._shelf = shelf
+        self._indexes: dict[tuple[str, str], TermIndex[list[str]]] = {}
+
+    @staticmethod
+    def site_path() -> Path:
+        return home() / "site" / "glossary.csv"
+
+    @classmethod
+    def load(cls, shelf: Shelf | None = None) -> Self:
+        """The site's stored glossary; empty if it has none. `shelf` has the packs that word the findings."""
+        path = cls.site_path()
+        return cls(read_table(path) if path.exists() else (), shelf)
+
+    @classmethod
+    def read(cls, path: Path | str, shelf: Shelf) -> Self:
+        """A user's table, whose header names two languages or more. One faulty row refuses all of it."""
+        table = read_table(
+            path, language=lambda name: pack.tag if (pack := shelf.get(name)) else None, min_languages=2
+        )
+        entries = []
+        for row in table:
+            entry = {tag: " ".join(row[tag].split()) for tag in table.languages if _WORD.search(row[tag])}
+            if any(len(term) > MAX_TERM_CHARACTERS for term in entry.values()):
+                raise row.error(
+                    f"a term has over {MAX_TERM_CHARACTERS} characters; give one term or name a row"
+                )
+            entries.append(entry)
+        glossary = cls(filter(None, entries), shelf)
+        glossary.unread_columns = tuple(name for name in table.columns if name not in table.languages)
+        return glossary
+
+    def save(self, path: Path | str | None = None) -> None:
+        """Write the table, by default as the site's own."""
+        write_table(path or self.site_path(), self.languages or ("en", "es", "fr"), self.entries)
+
+    def updated(self, newer: "Glossary") -> "Glossary":
+        """With the rows of `newer` first. An old row with the same first term lends its other languages."""
+        old: dict[tuple[str, Key], list[int]] = {}
+        for place, entry in enumerate(self.entries):
+            for tag, term in entry.items():
+                old.setdefault((tag, term_key(term)), []).append(place)
+        merged, superseded = [], set()
+        for entry in newer.entries:
+            tag, term = next(iter(entry.items()))
+            places = old.get((tag, term_key(term)), [])
+            superseded.update(places)
+            lent = {tag: term for place in reversed(places) for tag, term in self.entries[place].items()}
+            merged.append({**entry, **lent, **entry})
+        kept = (entry for place, entry in enumerate(self.entries) if place not in superseded)
+        return Glossary([*merged, *kept], self._shelf)
+
+    def terms(self, tag: str) -> tuple[str, ...]:
+        """Every term in one language, as a recogniser may be told to expect."""
+        return tuple(dict.fromkeys(filter(None, (entry.get(tag.casefold()) for entry in self.entries))))
+
+    def find(self, text: str, source: str, target: str) -> list[Occurrence[list[str]]]:
+        """The terms in `text` that the target language has, each with its renderings, preferred one first."""
+        source, target = source.casefold(), target.casefold()
+        if (source, target) not in self._indexes:
+            renderings: dict[Key, tuple[str, list[str]]] = {}
+            for entry in self.entries:
+                if source in entry and target in entry:
+                    renderings.setdefault(term_key(entry[source]), (entry[source], []))[1].append(
+                        entry[target]
+                    )
+            self._indexes[source, target] = TermIndex(renderings.values())
+        return self._indexes[source, target].find(text)
+
+    def translate(self, text: str, source: str, target: str, translator: Translator) -> list[str]:
+        """Candidates, best first: those with every term, and then the rest, which `missing` will hold.
+
+        The translator's own wording is best where it has the terms already, since its grammar agrees with
+        them. Otherwise it is given invented names in their place, which even weak models copy through.
+        """
+        terms = self.find(text, source, target)
+        if not terms:
+            return translator(text)
+        if not _WORD.search(spliced(text, (Occurrence(term.start, term.end, "") for term in terms))):
+            return [_with_terms(text, [Occurrence(term.start, term.end, term.value[0]) for term in terms])]
+        plain = translator(text)
+        wanted = _wanted(terms)
+        good = [_with_terms(said, wanted.find(said)) for said in plain if not _absent(terms, said)]
+        for names in (_invented_names, _initials):
+            good = good or _through_placeholders(text, terms, names(), translator)
+        return list(dict.fromkeys([*good, *(said for said in plain if _absent(terms, said))]))
+
+    def missing(self, source_text: str, translation: str, source: str, target: str) -> tuple[Finding, ...]:
+        """A finding, in the speaker's language, for each term that did not come out."""
+        findings = []
+        for term in _absent(self.find(source_text, source, target), translation):
+            self._shelf = self._shelf or Shelf()
+            pack = self._shelf.get(source) or self._shelf.find("en")
+            said = source_text[term.start : term.end]
+            message = pack.message("glossary_findings", "missing", said=said, term=term.value[0])
+            findings.append(Finding("glossary", message, (term.start, term.end)))
+        return tuple(findings)
+
+
+def _wanted(terms: Sequence[Occurrence[list[str]]]) -> TermIndex[str]:
+    return TermIndex((rendering, rendering) for term in terms for rendering in term.value)
+
+
+def _absent(terms: Sequence[Occurrence[list[str]]], translation: str) -> list[Occurrence[list[str]]]:
+    """Each term once. One that is said twice need not come out twice: a pronoun may stand for it."""
+    present = {term_key(found.value) for found in _wanted(terms).find(translation)} if terms else set()
+    absent = (term for term in reversed(terms) if present.isdisjoint(map(term_key, term.value)))
+    return list({term.value[0]: term for term in absent}.values())[::-1]
+
+
+def _through_placeholders(
+    text: str, terms: Sequence[Occurrence[list[str]]], names: Iterator[str], translator: Translator
+) -> list[str]:
+    """Only candidates with each placeholder exactly once: a lost or doubled one is a changed meaning."""
+    taken = set(term_key(text))
+    unused = list(islice((name for name in names if name.casefold() not in taken), len(terms)))
+    places = TermIndex((name, place) for place, name in enumerate(unused))
+    masked = spliced(
+        text, (Occurrence(term.start, term.end, name) for term, name in zip(terms, unused, strict=True))
+    )
+    restored = []
+    for said in translator(masked):
+        found = places.find(said)
+        if sorted(name.value for name in found) == list(range(len(terms))):
+            filled = [Occurrence(name.start, name.end, terms[name.value].value[0]) for name in found]
+            restored.append(_with_terms(said, filled))
+    return restored
+
+
+def _with_terms(text: str, terms: Iterable[Occurrence[str]]) -> str:
+    """Each term spelled as given, but with a capital where one opened the sentence ("pH" has its own)."""
+
+    def cased(term: Occurrence[str]) -> Occurrence[str]:
+        opens = text[term.start].isupper() and _SENTENCE_START.match(text, term.start)
+        plain = term.value.split()[0].islower()
+        return replace(term, value=term.value[0].upper() + term.value[1:]) if opens and plain else term
+
+    return spliced(text, map(cased, terms))
+
+
+# Placeholders hold no digit and no Roman numeral, so a model cannot mix them up with the sentence's numbers.
+def _invented_names() -> Iterator[str]:
+    yield from ("Zorvik", "Tandor", "Kobo", "Zamtex")
+    for syllables in count(1):
+        yield from (
+            f"Zor{''.join(middle)}k" for middle in product(("ba", "do", "nu", "te"), repeat=syllables)
+        )
+
+
+def _initials() -> Iterator[str]:
+    for letters in count(1):
+        yield from (f"ZX{''.join(ending)}" for ending in product("ABFGKPRT", repeat=letters))
