@@ -9,7 +9,7 @@ from importlib import import_module
 from dragoman.cli.output import BAD_INPUT, complain
 from dragoman.errors import DragomanError
 
-COMMAND_MODULES: tuple[str, ...] = ("site",)
+COMMAND_MODULES: tuple[str, ...] = ("check", "site",)
 """Each has `add_commands(commands)`, which adds parsers whose `run(args)` returns the exit status."""
 
 

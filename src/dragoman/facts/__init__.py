@@ -1,1 +1,7 @@
-"""What a sentence says that must not change, and whether a translation kept it."""
+"""What a sentence says that must not change, and the comparison of two sentences."""
+
+from dragoman.facts.checker import Checker
+from dragoman.facts.fact import Fact, Reading
+from dragoman.facts.reader import FactsReader
+
+__all__ = ["Checker", "Fact", "FactsReader", "Reading"]

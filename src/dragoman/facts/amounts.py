@@ -1,0 +1,220 @@
+"""Comparing the numbers of two sentences, each with its unit."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+from dragoman.facts.compose import NOON_MIN, described
+from dragoman.facts.fact import NUMERIC, Difference, Fact, Reading, overlap, within
+from dragoman.facts.units import DAY_S, SECONDS, family, is_dose, magnitude, may_go_unsaid
+
+Test = Callable[[Fact, Fact], bool]
+Pair = tuple[Fact, Fact]
+
+
+def compare_amounts(
+    source: Reading, translation: Reading, *, conversions: bool
+) -> tuple[list[Difference], list[Pair]]:
+    """The differences, and the pairs that agree. Each number answers for one other number only."""
+    said, given = _atoms(source), _atoms(translation)
+
+    def unit_stands_apart(a: Fact, b: Fact) -> bool:
+        return _bare(a, b, source) or _bare(b, a, translation)
+
+    tests: list[Test] = [_same, *([_converted] if conversions else []), unit_stands_apart]
+    pairs = [pair for test in tests for pair in _take(said, given, _any_reading(test), _both_certain)]
+    pairs += [pair for test in tests for pair in _take(said, given, _any_reading(test), _either_certain)]
+    for test in tests:
+        _take(said, given, _any_reading(test), lambda a, b: True)
+    said = [fact for fact in said if not _implied(fact, translation, source)]
+    given = [fact for fact in given if not _implied(fact, source, translation)]
+
+    differences = []
+    for likeness in _LIKENESSES:
+        differences += [_changed(a, b) for a, b in _take(said, given, likeness, _worth_pairing)]
+    differences += [Difference(_kind(fact), fact, None) for fact in said if _required(fact, source)]
+    differences += [Difference(_kind(fact), None, fact) for fact in given if _required(fact, translation)]
+    return differences, pairs
+
+
+def compare_digits(source: Reading, translation: Reading) -> list[Difference]:
+    """For a language without a vocabulary: what is in digits must be there, with the same unit symbol."""
+    said, given = _numerals(source), _numerals(translation)
+    pairs = _take(said, given, lambda a, b: a.value == b.value, lambda a, b: True)
+    differences = [
+        Difference("unit", x, y)
+        for a, b in pairs
+        if (x := _measured(a, source)) and (y := _measured(b, translation)) and not _same_unit(x, y)
+    ]
+    differences += [
+        Difference("number", a, b) for a, b in _take(said, given, lambda a, b: True, _either_certain)
+    ]
+    differences += [Difference("number", fact, None) for fact in said if fact.certain]
+    return differences + [Difference("number", None, fact) for fact in given if fact.certain]
+
+
+def _numerals(reading: Reading) -> list[Fact]:
+    """Number words only vouch for digits on the other side, where words cannot be read."""
+    found = [
+        replace(fact, certain=not reading.text[fact.span[0]].isalpha())
+        for number in reading.numerals
+        for fact in (_split_date(number) if number.kind == "date" else [number])
+    ]
+    spelled = [
+        replace(fact, value=str(amount), certain=False)
+        for fact in reading.of(*NUMERIC)
+        for amount in (fact.times or fact.amount,)
+        if amount and not any(overlap(fact.span, number.span) for number in found)
+    ]
+    return [replace(f, value=f.value.removeprefix("month ")) for f in found] + spelled
+
+
+def _measured(number: Fact, reading: Reading) -> Fact | None:
+    return next((f for f in reading.of("quantity") if overlap(f.span, number.span) and _measure(f)), None)
+
+
+def _measure(fact: Fact) -> bool:
+    return magnitude(fact.amount, fact.unit) is not None
+
+
+def _atoms(reading: Reading) -> list[Fact]:
+    """One number each: "2 to 3 days" is then equal to "2 days or 3 days", and a date to its parts."""
+    atoms: list[Fact] = []
+    for fact in reading.of(*NUMERIC, "month"):
+        if fact.kind == "date":
+            atoms += _split_date(fact)
+        elif fact.kind == "month":
+            atoms.append(replace(fact, value=f"month {fact.value}"))
+        elif fact.upper is None and fact.times_upper is None:
+            atoms.append(fact)
+        else:
+            low = replace(fact, upper=None, times_upper=None, others=(), certain=True)
+            high = replace(low, amount=fact.upper or fact.amount, times=fact.times_upper or fact.times)
+            atoms += [described(low), described(high)]
+    return atoms
+
+
+def _split_date(date: Fact) -> Iterator[Fact]:
+    year, month, day = date.value.rsplit("-", 2)
+    yield Fact("month", f"month {int(month)}", date.span)
+    for number in (day, year):
+        if number.isdecimal():
+            yield Fact("quantity", str(int(number)), date.span, Fraction(number))
+
+
+def _take(said: list[Fact], given: list[Fact], test: Test, eligible: Test) -> list[Pair]:
+    """Remove from both lists, and return, the pairs that pass."""
+    pairs, unpaired = [], []
+    for a in said:
+        index = next((i for i, b in enumerate(given) if eligible(a, b) and test(a, b)), None)
+        if index is None:
+            unpaired.append(a)
+        else:
+            pairs.append((a, given.pop(index)))
+    said[:] = unpaired
+    return pairs
+
+
+def _any_reading(test: Test) -> Test:
+    return lambda a, b: any(test(x, y) for x in a.readings for y in b.readings)
+
+
+def _both_certain(a: Fact, b: Fact) -> bool:
+    return a.certain and b.certain
+
+
+def _either_certain(a: Fact, b: Fact) -> bool:
+    return a.certain or b.certain
+
+
+def _worth_pairing(a: Fact, b: Fact) -> bool:
+    """ "A spoon" and "a drop" differ, though neither is surely a number."""
+    if a.certain and b.certain:
+        return True
+    return all(f.certain or f.unit for f in (a, b)) and (
+        a.certain or b.certain or a.kind == b.kind != "frequency"
+    )
+
+
+def _same_unit(a: Fact, b: Fact) -> bool:
+    return within(a.unit or "", b.unit or "") or within(b.unit or "", a.unit or "")
+
+
+def _same(a: Fact, b: Fact) -> bool:
+    if a.kind != b.kind or a.times != b.times:
+        return False
+    if a.unit in SECONDS and b.unit in SECONDS:
+        return magnitude(a.amount, a.unit) == magnitude(b.amount, b.unit)
+    return a.value == b.value or (a.amount is not None and a.amount == b.amount and _same_unit(a, b))
+
+
+def _converted(a: Fact, b: Fact) -> bool:
+    """Exactly equal in other units: 0.5 g and 500 mg, three times a day and every 8 hours."""
+    x, y = magnitude(a.amount, a.unit), magnitude(b.amount, b.unit)
+    if a.kind != b.kind or x is None or y is None:
+        return False
+    return x[0] == y[0] and x[1] * (b.times or 1) == y[1] * (a.times or 1)
+
+
+def _bare(bare: Fact, full: Fact, reading: Reading) -> bool:
+    """Whether a number without a unit is `full`, whose unit goes without saying or stands elsewhere."""
+    if bare.kind not in ("quantity", "ordinal") or bare.unit or full.amount is None:
+        return False
+    if full.kind == "time":
+        return bare.amount is not None and bare.amount * 60 % NOON_MIN == full.amount % NOON_MIN
+    if full.kind == "frequency" or bare.amount != full.amount:
+        return False
+    if not bare.certain and full.certain and full.unit and bare.kind == "quantity":
+        return _names_unit(reading, full) and not is_dose(full)
+    return (
+        not full.unit or may_go_unsaid(full.unit) or _names_unit(reading, full) or _names_pills(reading, full)
+    )
+
+
+def _names_unit(reading: Reading, full: Fact) -> bool:
+    return any(r.unit and _same_unit(r, full) for fact in reading.facts for r in fact.readings)
+
+
+def _names_pills(reading: Reading, full: Fact) -> bool:
+    """ "Two aspirins" are two tablets."""
+    ends = {
+        fact.span[1] + 1 for fact in reading.of("quantity") if not fact.unit and fact.amount == full.amount
+    }
+    return full.unit == "tablet" and any(drug.span[0] in ends for drug in reading.of("drug"))
+
+
+def _implied(fact: Fact, other: Reading, own: Reading) -> bool:
+    """Whether the other sentence says the same without a number: "morning and night", "both arms"."""
+    if fact.kind == "frequency" and magnitude(fact.amount, fact.unit) == ("time", DAY_S):
+        return fact.times == len({family(part.value) for part in other.of("daypart")})
+    if fact.kind == "quantity" and fact.amount == 2 and not fact.unit:
+        return any(side.value == "both" for side in other.of("side"))
+    if fact.kind == "time" and fact.amount is not None and fact.amount % NOON_MIN == 0:
+        return any(part.value in ("noon", "night/midnight") for part in other.of("daypart"))
+    return False
+
+
+def _required(fact: Fact, reading: Reading) -> bool:
+    return fact.certain
+
+
+def _kind(*facts: Fact) -> str:
+    kinds = {fact.kind for fact in facts}
+    named = (kind for kind in ("frequency", "time", "duration") if kind in kinds)
+    return next(named, "date" if "month" in kinds else "number")
+
+
+def _changed(a: Fact, b: Fact) -> Difference:
+    kind = _kind(a, b)
+    if a.amount == b.amount and a.kind != "month" and kind in ("number", "duration"):
+        return Difference("unit" if kind == "number" else kind, a, b, None if b.unit else "unit_lost")
+    return Difference(kind, a, b)
+
+
+_LIKENESSES: Sequence[Test] = (
+    lambda a, b: a.kind == b.kind and _same_unit(a, b),
+    lambda a, b: a.amount == b.amount and a.kind == b.kind,
+    lambda a, b: a.kind == b.kind and _either_certain(a, b),
+    lambda a, b: _both_certain(a, b) and "month" not in (a.kind, b.kind),
+)
+"""By which the leftovers of two sentences are paired for the message, the closest first."""

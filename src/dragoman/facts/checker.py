@@ -1,0 +1,89 @@
+"""The comparison of a sentence with its translation."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Literal
+
+from dragoman.facts.amounts import compare_amounts, compare_digits
+from dragoman.facts.coverage import Coverage, Encoded
+from dragoman.facts.fact import Difference, Reading
+from dragoman.facts.garbled import breakdown, lost_names, untranslated
+from dragoman.facts.messages import finding
+from dragoman.facts.negation import compare_negations
+from dragoman.facts.reader import FactsReader
+from dragoman.facts.terms import compare_order, compare_terms, compare_ties
+from dragoman.packs import Pack
+from dragoman.turn import Finding
+
+if TYPE_CHECKING:
+    from dragoman.models.encoder import SentenceEncoder
+
+
+class Checker:
+    """Finds the differences between a sentence and its translation, or two sentences of one language.
+
+    A `FactsReader` may stand in for a pack, to share it. Without the `encoder`, lost and added clauses are
+    judged by length alone. `conversions` accepts an exactly equal amount in another unit, 500 mg for 0.5 g,
+    which is right in a person's translation and never to be spoken from a machine's.
+    """
+
+    def __init__(
+        self,
+        source_pack: Pack | FactsReader,
+        target_pack: Pack | FactsReader,
+        encoder: "SentenceEncoder | None" = None,
+        *,
+        conversions: bool = False,
+    ) -> None:
+        self.source_reader = _reader(source_pack)
+        self.target_reader = self.source_reader if target_pack == source_pack else _reader(target_pack)
+        self._encoder = encoder
+        self._conversions = conversions
+        translates = self.source_reader.pack.tag != self.target_reader.pack.tag
+        self._vocabularies = (
+            (self.source_reader.vocabulary, self.target_reader.vocabulary) if translates else None
+        )
+        self._last: tuple[Reading, Encoded | None] | None = None
+
+    @property
+    def scope(self) -> Literal["facts", "digits"]:
+        """What can be compared: only digits, unless both languages have a vocabulary."""
+        return (
+            "facts" if self.source_reader.has_vocabulary and self.target_reader.has_vocabulary else "digits"
+        )
+
+    def compare(self, source: str, translation: str) -> tuple[Finding, ...]:
+        """The findings, numbers first. The last source is remembered, so its candidates cost less."""
+        last = self._last
+        said, encoded = last if last and last[0].text == source else (self.source_reader.parse(source), None)
+        given = self.target_reader.parse(translation)
+        coverage = Coverage(said, given, self._encoder, encoded)
+        differences = self._differences(said, given, coverage)
+        findings = dict.fromkeys(finding(found, said, given, self.source_reader) for found in differences)
+        self._last = said, coverage.encoded
+        return tuple({found.message: found for found in reversed(findings)}.values())[::-1]
+
+    def forget(self) -> None:
+        """Drop the remembered source, when a conversation ends."""
+        self._last = None
+
+    def _differences(self, said: Reading, given: Reading, coverage: Coverage) -> Iterator[Difference]:
+        if broken := breakdown(said, given, self._vocabularies):
+            yield broken
+            return
+        if self.scope == "digits":
+            yield from compare_digits(said, given)
+            return
+        differences, numbers = compare_amounts(said, given, conversions=self._conversions)
+        yield from differences
+        yield from compare_negations(said, given)
+        yield from compare_terms(said, given, coverage.reworded)
+        yield from compare_order(said, given)
+        yield from compare_ties(said, given, numbers)
+        yield from lost_names(said, given)
+        if self._vocabularies:
+            yield from untranslated(said, given, *self._vocabularies)
+        yield from coverage.stray_clauses()
+
+
+def _reader(language: Pack | FactsReader) -> FactsReader:
+    return language if isinstance(language, FactsReader) else FactsReader(language)

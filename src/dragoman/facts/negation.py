@@ -1,0 +1,66 @@
+"""Comparing what two sentences deny."""
+
+from collections.abc import Iterator
+
+from dragoman.facts.fact import Difference, Fact, Reading
+
+ANCHORS = ("drug", "body", "side", "topic", "person", "route")
+"""Kinds of fact by which the same place is found in both sentences."""
+
+
+def compare_negations(source: Reading, translation: Reading) -> list[Difference]:
+    said, given = source.of("negation"), translation.of("negation")
+    for a in sorted(said, key=lambda fact: not fact.certain):
+        alike = [b for b in given if a.agrees_with(b) and (a.certain or b.certain or a.value != "not")]
+        if alike:
+            said.remove(a)
+            given.remove(max(alike, key=lambda fact: fact.certain))
+    lost = _unanswered(said, given, source, translation)
+    added = _unanswered(given, said, translation, source)
+    differences = [Difference("negation", fact, None, "negation_lost") for fact in lost]
+    differences += [Difference("negation", None, fact, "negation_added") for fact in added]
+    return differences or list(_moved(source, translation))
+
+
+def _unanswered(own: list[Fact], spare: list[Fact], reading: Reading, other: Reading) -> list[Fact]:
+    """The certain negations that the other sentence has nothing for, not even "stop" or "unable"."""
+    own = [fact for fact in own if not _cancelled(fact, own)]
+    other_denies = any(fact.certain for fact in other.of("negation"))
+    needed = [f for f in own if f.certain and not (other_denies and _said_once(f, reading, other))]
+    return needed[len([fact for fact in spare if fact.value != "no" or len(other.content) == 0]) :]
+
+
+def _cancelled(fact: Fact, leftovers: list[Fact]) -> bool:
+    """ "Do not stop" and "never without" deny nothing."""
+    values = {other.value for other in leftovers if other.clause == fact.clause}
+    return "not" in values and bool(values & {"stop", "without"}) and fact.value in ("not", "stop", "without")
+
+
+def _said_once(negation: Fact, reading: Reading, other: Reading) -> bool:
+    """Whether the other sentence's negation does this one's work too: "no fever and no cough"."""
+    if negation.value == "no":
+        return True
+    covered = [f for f in reading.of(*ANCHORS) if f.certain and f.negated and f.clause == negation.clause]
+    twins = [twin for fact in covered for twin in other.of(fact.kind) if twin.agrees_with(fact)]
+    return bool(twins) and all(_in_denial(twin, other) for twin in twins)
+
+
+def _in_denial(fact: Fact, reading: Reading) -> bool:
+    return any(n.clause == fact.clause and (n.certain or n.value == "nor") for n in reading.of("negation"))
+
+
+def _moved(source: Reading, translation: Reading) -> Iterator[Difference]:
+    """ "Aspirin, not ibuprofen" against "ibuprofen, not aspirin": one thing is freed and another denied."""
+    twins = []
+    for fact in source.of(*ANCHORS):
+        matches = [twin for twin in translation.of(fact.kind) if twin.agrees_with(fact)]
+        alone = sum(other.agrees_with(fact) for other in source.of(fact.kind)) == 1
+        if fact.certain and alone and len(matches) == 1:
+            twins.append((fact, matches[0]))
+    freed = [(a, b) for a, b in twins if a.negated and not b.negated]
+    for a, b in twins:
+        if b.negated and not a.negated:
+            apart = not _in_denial(a, source) and any(not _in_denial(y, translation) for _, y in freed)
+            if apart or any(x.kind == a.kind for x, _ in freed):
+                yield Difference("negation", a, b, "negation_moved")
+                return

@@ -1,0 +1,136 @@
+"""The facts reader."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from dragoman.errors import InputError
+from dragoman.facts.fact import NUMERIC, Fact, Reading
+from dragoman.facts.grammar import Chart, Match, longest
+from dragoman.facts.units import is_dose
+from dragoman.facts.vocabulary import FACT_TABLES, Vocabulary
+from dragoman.facts.words import PAUSES, Word, fold, split_words
+from dragoman.packs import Pack
+from dragoman.turn import Span
+
+MAX_CHARACTERS = 20_000
+
+
+class FactsReader:
+    """Finds what a text in one language says that must not change. It keeps no text."""
+
+    def __init__(self, pack: Pack) -> None:
+        self.pack = pack
+        self.vocabulary = Vocabulary(pack)
+
+    @property
+    def has_vocabulary(self) -> bool:
+        """Without one, only digits and the symbols of units are read."""
+        return self.vocabulary.present
+
+    def read(self, text: str) -> tuple[Fact, ...]:
+        """The facts in the order they are said."""
+        return self.parse(text).facts
+
+    def parse(self, text: str) -> Reading:
+        """The facts, together with the words and clauses that they were found in."""
+        words, numerals, chart = self._chart(text)
+        tables = (*FACT_TABLES, "ignore", "break", "filler")
+        groups = longest(match for table in tables for match in chart.all(table) if self._stands(match, text))
+        clauses = _number_clauses(words, groups)
+        facts = [fact for group in groups for fact in _facts(group, text, clauses[group[0].start])]
+        facts += [  # the items of "1,2,3" are not words of their own
+            replace(number, kind="quantity")
+            for number in numerals
+            if not any(start <= number.span[0] < end for start, end in (g[0].fact.span for g in groups))
+            and number.kind == "number"
+            and text[number.span[0]].isdecimal()
+        ]
+        idle = {
+            i for g in groups if g[0].fact.kind in ("filler", "break") for i in range(g[0].start, g[0].end)
+        }
+        content: dict[int, list[Word]] = {}
+        for index, word in enumerate(words):
+            if index not in idle and word.key.isalnum() and word.key not in self.vocabulary.function_words:
+                content.setdefault(clauses[index], []).append(word)
+        facts = _scope_negations(sorted(facts, key=lambda fact: fact.span))
+        return Reading(text, tuple(words), tuple(facts), tuple(map(tuple, content.values())), tuple(numerals))
+
+    def doses(self, text: str) -> tuple[Span, ...]:
+        """Where the text gives an amount of medicine: "two tablets", "5 ml", "take two"."""
+        facts = self.read(text)
+        dosed = {f.clause for f in facts if f.kind in ("drug", "frequency") or f.value == "take"}
+        return tuple(
+            fact.span
+            for fact in facts
+            if (is_dose(fact) and (fact.certain or fact.clause in dosed))
+            or (fact.kind == "quantity" and fact.unit is None and fact.certain and fact.clause in dosed)
+        )
+
+    def mentions_allergy(self, text: str) -> bool:
+        """Whether the text speaks of an allergy, if only to ask about one or deny it."""
+        return any(fact.kind == "topic" and fact.value == "allergy" for fact in self.read(text))
+
+    def _chart(self, text: str) -> tuple[list[Word], list[Fact], Chart]:
+        if len(text) > MAX_CHARACTERS:
+            raise InputError(
+                f"a text of {len(text)} characters is over the limit of {MAX_CHARACTERS}; split it"
+            )
+        words = split_words(text, self.vocabulary.grammar.distinct)
+        numerals = self.vocabulary.numerals.find(text, words)
+        chart = Chart(self.vocabulary.grammar, words, (*numerals, *self.vocabulary.drugs.find(words)))
+        return words, numerals, chart
+
+    def _stands(self, match: Match, text: str) -> bool:
+        """After a title such as "doctor", only a capital letter shows that a name follows."""
+        if match.fact.kind != "name":
+            return True
+        word = text[slice(*match.fact.span)]
+        return fold(word) not in self.vocabulary.function_words and (match.fact.certain or word.istitle())
+
+
+def _number_clauses(words: Sequence[Word], groups: Sequence[Sequence[Match]]) -> list[int]:
+    """Each word's clause. A clause ends at a mark or a conjunction that is not part of a fact."""
+    inside = {index for group in groups for index in range(group[0].start, group[0].end)}
+    breaks = {match.start for group in groups for match in group if match.fact.kind == "break"}
+    clauses, clause = [], 0
+    for index, word in enumerate(words):
+        clause += index in breaks or (word.key in PAUSES and index not in inside)
+        clauses.append(clause)
+    return clauses
+
+
+def _facts(group: Sequence[Match], text: str, clause: int) -> list[Fact]:
+    """One fact for each kind that the words were listed under; its further values are other readings."""
+    families: dict[str, dict[tuple[str, str], Fact]] = {}
+    for match in sorted(group, key=lambda match: not match.fact.certain):
+        for fact in match.fact.readings:
+            if fact.kind == "name":
+                fact = replace(fact, value=fold(text[slice(*fact.span)]), certain=True)
+            if fact.kind in FACT_TABLES or fact.kind in NUMERIC:
+                family = families.setdefault("number" if fact.kind in NUMERIC else fact.kind, {})
+                family.setdefault((fact.kind, fact.value), replace(fact, clause=clause, others=()))
+    readings = (tuple(family.values()) for family in families.values())
+    return [replace(first, others=tuple(others)) if others else first for first, *others in readings]
+
+
+def _scope_negations(facts: Sequence[Fact]) -> list[Fact]:
+    """Mark what follows a negation in its clause. "Ne ... pas" and "no ... nada" are one negation each."""
+    plain: dict[int, Fact] = {}
+    for fact in facts:
+        if fact.kind == "negation" and fact.value == "not":
+            first = plain.get(fact.clause, fact)
+            span = first.span[0], (first if first.certain else fact).span[1]
+            plain[fact.clause] = replace(first, span=span, certain=first.certain or fact.certain)
+    scoped, negated = [], set()
+    for fact in facts:
+        if fact.kind != "negation":
+            scoped.append(replace(fact, negated=True) if fact.clause in negated else fact)
+            continue
+        if fact.value == "not":
+            if plain[fact.clause].span[0] != fact.span[0]:
+                continue
+            fact = plain[fact.clause]
+        scoped.append(fact)
+        if fact.certain or fact.value == "nor":
+            negated.add(fact.clause)
+    return scoped

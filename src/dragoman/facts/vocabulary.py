@@ -1,0 +1,83 @@
+"""Loading a pack's facts.toml."""
+
+import tomllib
+from collections.abc import Mapping
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+from dragoman.errors import InputError
+from dragoman.facts.compose import ARITHMETIC, parse_key
+from dragoman.facts.drugs import DrugNames
+from dragoman.facts.fact import NUMERIC
+from dragoman.facts.grammar import BUILT_IN_SLOTS, Grammar, expand, phrases
+from dragoman.facts.numerals import Numerals
+from dragoman.facts.words import fold
+from dragoman.packs import Pack
+
+FACT_TABLES = (
+    *(kind for kind in NUMERIC if kind != "duration"),
+    *("unit", "negation", "side", "body", "drug", "route", "order", "comparison", "contrast"),
+    *("person", "pronoun", "day", "daypart", "month", "topic", "name"),
+)
+_PART_TABLES = (*ARITHMETIC, "range", "minutes")
+_WORD_LISTS = ("ignore", "break", "filler", "correction", "dangling")
+_COMMON = Path(__file__).with_name("common.toml")
+
+
+class Vocabulary:
+    """A language's patterns and settings, on top of the symbols that all languages share."""
+
+    def __init__(self, pack: Pack) -> None:
+        data = pack.data("facts")
+        self.present = bool(data)
+        try:
+            self._read_settings(pack, data.get("settings", {}))
+            for source in (data, tomllib.loads(_COMMON.read_text(encoding="utf-8"))):
+                self._read_tables(source)
+            known = {*self.grammar.tries, *BUILT_IN_SLOTS, *FACT_TABLES, *_PART_TABLES, *_WORD_LISTS}
+            if unknown := sorted(self.grammar.slots - known):
+                raise InputError(f"{{{unknown[0]}}} is neither a table nor a list in [words]")
+        except (ValueError, TypeError, AttributeError, ZeroDivisionError) as error:
+            raise InputError(f"{pack.folder / 'facts.toml'}: {error}") from error
+
+    def _read_settings(self, pack: Pack, settings: Mapping[str, Any]) -> None:
+        distinct = frozenset(phrases(settings.get("distinct", "")))
+
+        def listed(name: str) -> list[str]:
+            return [fold(w, distinct) for item in phrases(settings.get(name, "")) for w in expand(item)]
+
+        self.grammar = Grammar(distinct)
+        self.function_words = frozenset(listed("function_words"))
+        self.loanwords = frozenset(listed("loanwords"))
+        self.foreign_spellings = phrases(settings.get("foreign_spellings", ""))
+        self.plural_endings = tuple(listed("plural_endings"))
+        self.negation_comes_last = settings.get("negation_comes_last") is True
+        spellings = {
+            fold(word, distinct): str(to) for word, to in settings.get("number_spellings", {}).items()
+        }
+        self.numerals = Numerals(pack.tag, listed("decimal_words"), spellings)
+        self.drugs = DrugNames(pack)
+
+    def _read_tables(self, data: Mapping[str, Any]) -> None:
+        for table, entries in data.items():
+            if table == "settings":
+                continue
+            if table not in (*FACT_TABLES, *_PART_TABLES, "words") or not isinstance(entries, dict):
+                raise InputError(f"[{table}] is not a table of the vocabulary; see docs/facts.md")
+            for key, listed in entries.items():
+                if not isinstance(listed, str):
+                    raise InputError(f"{key} in [{table}] must be one text, with commas between its phrases")
+                _check_key(table, key)
+                self.grammar.add(key if table == "words" else table, key, listed)
+
+
+def _check_key(table: str, key: str) -> None:
+    times, fixed, interval = key.partition(" per ")
+    try:
+        if table in ARITHMETIC:
+            parse_key(key)
+        elif table == "frequency" and fixed:
+            Fraction(times), parse_key(interval)
+    except (ValueError, ZeroDivisionError):
+        raise InputError(f'{key!r} in [{table}] must be "plain" or begin with a number') from None
