@@ -48,6 +48,7 @@ def test_a_row_for_one_language_overrides_a_row_for_all(tmp_path):
     ("rows", "message"),
     [
         ("Roy,,", "line 2: a word and its pronunciation are both needed"),
+        ("Roy,\x1b[1mrwa,", "line 2: 'pronunciation' has a control code"),
         ("Roy,rwa,Klingon", "line 2: unknown language 'Klingon'"),
         ("Roy,rwa,\nROY,roi,", "line 3: line 2 gives 'ROY' another pronunciation"),
     ],

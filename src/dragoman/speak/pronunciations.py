@@ -13,8 +13,6 @@ from dragoman.storage import home
 from dragoman.tables import read_table, write_table
 from dragoman.terms import Key, TermIndex, spliced, term_key
 
-MAX_CHARACTERS = 200  # of a word or its pronunciation
-
 _IPA = regex.compile("[\u0250-\u02bb\u02bd-\u02ff]")
 _ONE_LETTER = regex.compile(r"[\p{Latin}βθχ]\p{M}*")
 _NO_MARKUP = str.maketrans("[]", "()")
@@ -51,11 +49,9 @@ class Pronunciations:
         """A user's table. One faulty row refuses all of it."""
         entries: dict[tuple[Key, str], tuple[int, Pronunciation]] = {}
         for row in read_table(path, ["word", "pronunciation"]):
-            word, said = (" ".join(row[column].split()) for column in ("word", "pronunciation"))
-            if not all(regex.search(r"\w", cell) for cell in (word, said)):
+            word, said = row.term("word"), row.term("pronunciation")
+            if not word or not said:
                 raise row.error("a word and its pronunciation are both needed; complete the row or remove it")
-            if max(len(word), len(said)) > MAX_CHARACTERS:
-                raise row.error(f"a cell has over {MAX_CHARACTERS} characters; give one word or name a row")
             pack = shelf.get(row["language"]) if row.get("language") else None
             if row.get("language") and not pack:
                 raise row.error(f"unknown language {row['language']!r}; see `dragoman languages list`")

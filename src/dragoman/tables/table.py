@@ -11,6 +11,7 @@ from dragoman.errors import InputError
 MAX_BYTES = 100_000_000  # of the file, and of a workbook once unpacked
 MAX_ROWS = 500_000
 MAX_COLUMNS = 200
+MAX_TERM_CHARACTERS = 200
 HEADER_WITHIN_ROWS = 30
 
 Record = tuple[int, list[str]]  # a line number and that line's cells
@@ -32,6 +33,15 @@ class Row(Mapping[str, str]):
 
     def __len__(self) -> int:
         return len(self.cells)
+
+    def term(self, column: str) -> str:
+        """A cell that holds one word or name, on one line; "" if it has only a dash or the like."""
+        text = " ".join(self.cells[column].split())
+        if len(text) > MAX_TERM_CHARACTERS or any(unicodedata.category(letter) == "Cc" for letter in text):
+            raise self.error(
+                f"{column!r} has a control code or over {MAX_TERM_CHARACTERS} characters; retype it"
+            )
+        return text if any(letter.isalnum() for letter in text) else ""
 
     def error(self, cause: str) -> InputError:
         """An error that names this row."""

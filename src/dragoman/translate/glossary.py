@@ -14,8 +14,6 @@ from dragoman.tables import read_table, write_table
 from dragoman.terms import Key, Occurrence, TermIndex, spliced, term_key
 from dragoman.turn import Finding
 
-MAX_TERM_CHARACTERS = 200
-
 Translator = Callable[[str], list[str]]
 Entry = Mapping[str, str]
 """One thing's term in each language that has one, by tag."""
@@ -52,15 +50,8 @@ class Glossary:
         table = read_table(
             path, language=lambda name: pack.tag if (pack := shelf.get(name)) else None, min_languages=2
         )
-        entries = []
-        for row in table:
-            entry = {tag: " ".join(row[tag].split()) for tag in table.languages if _WORD.search(row[tag])}
-            if any(len(term) > MAX_TERM_CHARACTERS for term in entry.values()):
-                raise row.error(
-                    f"a term has over {MAX_TERM_CHARACTERS} characters; give one term or name a row"
-                )
-            entries.append(entry)
-        glossary = cls(filter(None, entries), shelf)
+        entries = ({tag: row.term(tag) for tag in table.languages} for row in table)
+        glossary = cls((entry for entry in entries if any(entry.values())), shelf)
         glossary.unread_columns = tuple(name for name in table.columns if name not in table.languages)
         return glossary
 

@@ -16,6 +16,7 @@ from dragoman.speak.spoken.reading import (
     word_before,
 )
 
+_IN_A_NAME = regex.compile(r"(?<=\p{Lu}-)|-\p{Lu}")  # "SL-CoV"
 _DOSE_BEFORE = regex.compile(r"(?<=\p{N}[^.!?]{0,25})")
 
 
@@ -31,7 +32,7 @@ class Abbreviations:
         short = [*_spellings(data["abbreviations"]), *_spellings(data.get("after_a_dose", {}))]
         self._abbreviation = regex.compile(rf"{any_of(short)}(?:(?<![\p{{L}}0-9])|(?![0-9]){WORD_END})")
         self._sign = regex.compile(rf"{any_of(_spellings(data['before_a_number']))}(?={SPACE}?[-−.]?\p{{N}})")
-        self._alone = regex.compile(rf"(?i:{any_of(data['nouns']['units_alone'])})")
+        self._alone = regex.compile(any_of(data["nouns"]["units_alone"]))
         self._labels = frozenset(data["nouns"]["labels"])
 
     def title(self, text: str, start: int) -> Reading | None:
@@ -43,8 +44,8 @@ class Abbreviations:
 
     def abbreviation(self, text: str, start: int) -> Reading | None:
         found = self._abbreviation.match(text, start)
-        if not found or (found[0].isupper() and word_before(text, start) in self._labels and "V" in found[0]):
-            return None  # "stage IV"
+        if not found or _IN_A_NAME.match(text, start) or _IN_A_NAME.match(text, found.end()):
+            return None
         written = unspaced(found[0])
         if written in self._after_dose and not _DOSE_BEFORE.match(text, start):
             return None
@@ -55,10 +56,10 @@ class Abbreviations:
         return Reading(found.end(), self._signs[unspaced(found[0])]) if found else None
 
     def unit(self, text: str, start: int) -> Reading | None:
-        """A unit with no digits before it: "two mg", "the dose in mg/kg"."""
+        """A unit with no digits before it, as in "two mg", in its exact case: "Mg" is magnesium."""
         found, unit = self._alone.match(text, start), self._nouns.unit(text, start)
-        if not found or not unit or unit.end < found.end() or text[start : unit.end].istitle():
-            return None  # "Mg" is magnesium
+        if not found or not unit or unit.end < found.end():
+            return None
         name = unit.one if word_before(text, start) in self._numbers["singular"] else unit.many
         return self._nouns.with_rates(text, Reading(unit.end, name))
 

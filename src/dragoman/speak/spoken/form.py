@@ -40,7 +40,7 @@ class SpokenForm:
             except (LookupError, TypeError, AttributeError, ValueError) as error:
                 raise self._faulty(error) from error
             self._rules = (
-                *(short.title, short.abbreviation, short.before_number),
+                *(serials.roman, short.title, short.abbreviation, short.before_number),
                 *(calendar.date, calendar.named_date, calendar.clock, calendar.year),
                 *(serials.telephone, serials.series, serials.ordinal, serials.label),
                 *(quantities.pair, quantities.quantity, short.unit),
@@ -93,7 +93,7 @@ class SpokenForm:
         ):
             return gap[:-1] + ", "
         if left.words and right.words and gap in ("", "/", "'", "’"):
-            return f" {self._data['numbers']['slash']} " if gap == "/" else " "
+            return f" {self._data['numbers']['slash' if right.kind else 'over']} " if gap == "/" else " "
         before = " " if left.words and gap[:1].isalnum() else ""
         return before + gap + (" " if right.words and gap[-1:].isalnum() else "")
 

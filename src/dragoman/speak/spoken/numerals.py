@@ -36,7 +36,8 @@ class Numerals:
     def parts(self, written: str) -> tuple[str, str]:
         """The digits before and after the decimal sign, less the trailing zeros that invite errors.
 
-        Only "1,000" and "1.000" can be read two ways; the language's convention settles those.
+        Only "1,000" and "1.000" can be read two ways, and the language's convention settles those. Read as
+        decimals they keep their zeros, so that a thousand in another country's style is never a plain "one".
         """
         written = "".join(written.split())
         signs = regex.findall("[.,]", written)
@@ -44,7 +45,7 @@ class Numerals:
         if not signs or (grouped and signs != [self._point]):
             return regex.sub("[.,]", "", written), ""
         whole, _, decimals = written.rpartition(signs[-1])
-        return regex.sub("[.,]", "", whole).lstrip("0") or "0", decimals.rstrip("0")
+        return regex.sub("[.,]", "", whole).lstrip("0") or "0", decimals if grouped else decimals.rstrip("0")
 
     def value(self, written: str) -> Decimal:
         return Decimal(".".join(self.parts(written)))
@@ -60,7 +61,7 @@ class Numerals:
             words = self.cardinal(int(whole), "" if decimals else gender)
         if not decimals:
             return words
-        as_number = len(decimals) <= self._numbers["decimals_as_a_number"]
+        as_number = len(decimals) <= self._numbers["decimals_as_a_number"] and not decimals.endswith("0")
         return (
             f"{words} {self._numbers['point']} {self.group(decimals) if as_number else self.digits(decimals)}"
         )

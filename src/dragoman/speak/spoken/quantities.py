@@ -28,7 +28,7 @@ class Quantities:
         self._mixed = regex.compile(rf"(?:([0-9]+)(?:{SPACE}|-|(?={_VULGAR})))?({fraction})")
         self._amount = regex.compile(
             rf"(?:(?P<minus>(?<![^\s(:=])-|−)|(?P<currency>\p{{Sc}}){SPACE}?)?(?P<low>{amount})"
-            rf"(?:(?P<dash>{SPACE}?[-–—]{SPACE}?|{SPACE}{any_of(self._words['links'])}{SPACE})(?P<high>{amount}))?"
+            rf"(?:(?P<dash>{SPACE}?(?:--?|[–—]){SPACE}?|{SPACE}{any_of(self._words['links'])}{SPACE})(?P<high>{amount}))?"
         )
         self._pair = regex.compile(rf"(?!{fraction})({number}){SPACE}?([/:]){SPACE}?({number})")
 
@@ -46,7 +46,9 @@ class Quantities:
         else:
             link = "out_of" if top <= bottom and bottom in (5, 10, 100) else "over"
         second = self._said(text, found[3], found.end(), noun)
-        return Reading(second.end, f"{self._numerals.number(found[1])} {self._words[link]} {second.words}")
+        return Reading(
+            second.end, f"{self._numerals.number(found[1])} {self._words[link]} {second.words}", link
+        )
 
     def quantity(self, text: str, start: int) -> Reading | None:
         found = self._amount.match(text, start)
@@ -62,7 +64,11 @@ class Quantities:
         if found["currency"]:
             if not (money := self._nouns.unit(text, start)):
                 return None
-            noun = replace(money, end=end)
+            if noun and self._numerals.needs_of(noun.one):  # "$2.5 million"
+                name = self._nouns.elided(f"{noun.one} {self._words['of']}".strip() + " ", money.many)
+                noun = replace(noun, one=name, many=name, is_known=True)
+            else:
+                noun = replace(money, end=end)
         elif text[end : end + 1] == "-" and (unit := self._nouns.unit(text, end + 1)):
             noun = replace(unit, many=unit.one)  # "a 500-mg tablet"
         may_be_dash = found["minus"] == "-" and not (noun and noun.role == "temperature")
@@ -108,10 +114,11 @@ class Quantities:
         whole, decimals = self._numerals.parts(amount)
         if noun.role == "money" and 0 < len(decimals) <= 2:
             return f"{self._with_noun(whole, noun)} {self._numerals.group(decimals.ljust(2, '0'))}"
-        name = noun.one if self._numerals.is_singular(self._value(amount)) else noun.many
+        is_singular = self._numerals.is_singular(self._value(amount)) and not decimals.endswith("0")
+        name = noun.one if is_singular else noun.many
         words = self._numerals.number(amount, "" if noun.role == "percent" else noun.gender)
         if self._numerals.needs_of(words):
-            words += f" {self._words['of']}"
+            words = f"{words} {self._words['of']}".strip()
         return self._nouns.elided(f"{words} ", name)
 
     def _fraction(self, whole: str | None, fraction: str, noun: Noun | None) -> str:

@@ -18,7 +18,8 @@ _TELEPHONE = regex.compile(
 )
 _SERIES = regex.compile(r"(?:[0-9]++|½)([-.,/:])(?:[0-9]++|½)(?:\1(?:[0-9]++|½))++(?![.,][0-9])")
 _ROMAN = {"I": 1, "II": 2, "III": 3, "IV": 4, "V": 5}
-_LABEL = regex.compile(rf"[0-9]{{1,6}}{NUMBER_END}(?![-–][0-9])|{any_of(_ROMAN)}{WORD_END}")
+_ROMAN_RANGE = regex.compile(rf"({any_of(_ROMAN)})(?:[-–]({any_of(_ROMAN)}))?{WORD_END}")
+_LABEL = regex.compile(rf"[0-9]{{1,6}}{NUMBER_END}(?![-–][0-9])")
 _CODE = regex.compile(rf"(?<=\p{{Lu}}|\p{{Lu}}{{2}}-)([0-9]{{1,3}}){NUMBER_END}(?![-–][0-9])")
 
 
@@ -79,17 +80,20 @@ class Serials:
         if unit and (unit.end > found.end() or int(found[1]) >= MIN_DEGREES):
             return None
         form = self._ordinals[found[2]]
+        if form.get("before_a_noun") and not self._nouns.counted(text, found.end()):
+            return None
         words = self._numerals.ordinal(int(found[1]))
         if form.get("cardinal"):  # "the 1990s", "in her 40s"
             if not found[1].endswith("0"):
                 return None
             words = self._numerals.year(int(found[1]))
-        for ending, changed in form.get("endings", {}).items():
-            words = regex.sub(rf"{regex.escape(ending)}\b", changed.replace("\\", ""), words)
+        edge = "$" if form.get("cardinal") else r"\b"  # "vigésima primera", but "twenty twenties"
+        endings = form.get("endings", {})
+        words = regex.sub(any_of(endings) + edge, lambda ending: endings[ending[0]], words)
         return Reading(found.end(), words, "ordinal")
 
     def label(self, text: str, start: int) -> Reading | None:
-        """A number that is part of a name: "room 12 C", "stage IV", "B12", "COVID-19"."""
+        """A number that is part of a name: "room 12 C", "B12", "COVID-19"."""
         if found := _CODE.match(text, start):
             unit = self._nouns.unit(text, found.end())
             is_dose = unit and not unit.role and (text[found.end()].isalpha() or text[start - 1] == "-")
@@ -98,11 +102,14 @@ class Serials:
         if not found or word_before(text, start) not in self._labels:
             return None
         noun = self._nouns.after(text, found.end())
-        if (
-            noun
-            and noun.is_known
-            and len(text[found.end() : noun.end].strip()) > 1
-            and found[0] not in _ROMAN
-        ):
+        if noun and noun.is_known and len(text[found.end() : noun.end].strip()) > 1:
             return None  # "in bed 21 hours a day"
-        return Reading(found.end(), self._numerals.number(str(_ROMAN.get(found[0], found[0]))))
+        return Reading(found.end(), self._numerals.number(found[0]))
+
+    def roman(self, text: str, start: int) -> Reading | None:
+        """Only after a word such as "stage", since "IV" is also a route."""
+        found = _ROMAN_RANGE.match(text, start)
+        if not found or word_before(text, start) not in self._labels:
+            return None
+        said = (self._numerals.cardinal(_ROMAN[numeral]) for numeral in found.groups() if numeral)
+        return Reading(found.end(), f" {self._words['to']} ".join(said))
