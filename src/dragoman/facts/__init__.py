@@ -3,5 +3,6 @@
 from dragoman.facts.checker import Checker
 from dragoman.facts.fact import Fact, Reading
 from dragoman.facts.reader import FactsReader
+from dragoman.facts.senses import Ambiguity, Sense
 
-__all__ = ["Checker", "Fact", "FactsReader", "Reading"]
+__all__ = ["Ambiguity", "Checker", "Fact", "FactsReader", "Reading", "Sense"]

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from dragoman.errors import InputError
+from dragoman.facts import disfluency
 from dragoman.facts.fact import NUMERIC, Fact, Reading
 from dragoman.facts.grammar import Chart, Match, longest
+from dragoman.facts.senses import Ambiguity
 from dragoman.facts.units import is_dose
 from dragoman.facts.vocabulary import FACT_TABLES, Vocabulary
 from dragoman.facts.words import PAUSES, Word, fold, split_words
@@ -13,6 +15,7 @@ from dragoman.packs import Pack
 from dragoman.turn import Span
 
 MAX_CHARACTERS = 20_000
+MAX_CORRECTIONS = 20
 
 
 class FactsReader:
@@ -33,6 +36,48 @@ class FactsReader:
 
     def parse(self, text: str) -> Reading:
         """The facts, together with the words and clauses that they were found in."""
+        return self._parse(text)[0]
+
+    def doses(self, text: str) -> tuple[Span, ...]:
+        """Where the text gives an amount of medicine: "two tablets", "5 ml", "take two"."""
+        facts = self.read(text)
+        dosed = {f.clause for f in facts if f.kind in ("drug", "frequency") or f.value == "take"}
+        return tuple(
+            fact.span
+            for fact in facts
+            if (is_dose(fact) and (fact.certain or fact.clause in dosed))
+            or (fact.kind == "quantity" and fact.unit is None and fact.certain and fact.clause in dosed)
+        )
+
+    def mentions_allergy(self, text: str) -> bool:
+        """Whether the text speaks of an allergy, if only to ask about one or deny it."""
+        return any(fact.kind == "topic" and fact.value == "allergy" for fact in self.read(text))
+
+    def ambiguities(self, text: str) -> tuple[Ambiguity, ...]:
+        """The words with two dangerous senses that the context does not settle."""
+        return tuple(self.vocabulary.senses.find(text, self._chart(text)[2]))
+
+    def is_unfinished(self, clause: str) -> bool:
+        """Whether more must follow: a unit, what a function word leads to, a correction or a negation."""
+        late = self.vocabulary.negation_comes_last
+        return disfluency.is_unfinished(*self._parse(clause), negation_comes_last=late)
+
+    def resolve_corrections(self, text: str) -> str:
+        """ "Take ten, sorry, five tablets" becomes "Take five tablets". What is in doubt stays as it is."""
+        for _ in range(MAX_CORRECTIONS):
+            if (mended := disfluency.corrected(*self._parse(text), self.vocabulary.function_words)) is None:
+                break
+            text = mended
+        return text
+
+    def opens_with_correction(self, clause: str, earlier: str | None = None) -> bool:
+        """Whether the clause begins like "Sorry, five"; given `earlier`, with a kind of fact said there."""
+        reading, chart = self._parse(clause)
+        return disfluency.opens_with_correction(
+            reading, chart, None if earlier is None else self.read(earlier)
+        )
+
+    def _parse(self, text: str) -> tuple[Reading, Chart]:
         words, numerals, chart = self._chart(text)
         tables = (*FACT_TABLES, "ignore", "break", "filler")
         groups = longest(match for table in tables for match in chart.all(table) if self._stands(match, text))
@@ -53,22 +98,8 @@ class FactsReader:
             if index not in idle and word.key.isalnum() and word.key not in self.vocabulary.function_words:
                 content.setdefault(clauses[index], []).append(word)
         facts = _scope_negations(sorted(facts, key=lambda fact: fact.span))
-        return Reading(text, tuple(words), tuple(facts), tuple(map(tuple, content.values())), tuple(numerals))
-
-    def doses(self, text: str) -> tuple[Span, ...]:
-        """Where the text gives an amount of medicine: "two tablets", "5 ml", "take two"."""
-        facts = self.read(text)
-        dosed = {f.clause for f in facts if f.kind in ("drug", "frequency") or f.value == "take"}
-        return tuple(
-            fact.span
-            for fact in facts
-            if (is_dose(fact) and (fact.certain or fact.clause in dosed))
-            or (fact.kind == "quantity" and fact.unit is None and fact.certain and fact.clause in dosed)
-        )
-
-    def mentions_allergy(self, text: str) -> bool:
-        """Whether the text speaks of an allergy, if only to ask about one or deny it."""
-        return any(fact.kind == "topic" and fact.value == "allergy" for fact in self.read(text))
+        by_clause = tuple(map(tuple, content.values()))
+        return Reading(text, tuple(words), tuple(facts), by_clause, tuple(numerals)), chart
 
     def _chart(self, text: str) -> tuple[list[Word], list[Fact], Chart]:
         if len(text) > MAX_CHARACTERS:

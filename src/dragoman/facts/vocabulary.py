@@ -1,7 +1,8 @@
 """Loading a pack's facts.toml."""
 
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ from dragoman.facts.drugs import DrugNames
 from dragoman.facts.fact import NUMERIC
 from dragoman.facts.grammar import BUILT_IN_SLOTS, Grammar, expand, phrases
 from dragoman.facts.numerals import Numerals
+from dragoman.facts.senses import Senses
 from dragoman.facts.words import fold
 from dragoman.packs import Pack
 
@@ -31,15 +33,27 @@ class Vocabulary:
     def __init__(self, pack: Pack) -> None:
         data = pack.data("facts")
         self.present = bool(data)
-        try:
+        with self._blaming(pack.folder / "facts.toml"):
             self._read_settings(pack, data.get("settings", {}))
             for source in (data, tomllib.loads(_COMMON.read_text(encoding="utf-8"))):
                 self._read_tables(source)
+        with self._blaming(pack.folder / "senses.toml"):
+            self.senses = Senses(pack.data("senses").get("word", []), self.grammar)
+        with self._blaming(pack.folder / "drugs.toml"):
+            self.drugs = DrugNames(pack)
+
+    @contextmanager
+    def _blaming(self, path: Path) -> Iterator[None]:
+        """Whatever is wrong with what is read in this block is an error that names the file."""
+        try:
+            yield
             known = {*self.grammar.tries, *BUILT_IN_SLOTS, *FACT_TABLES, *_PART_TABLES, *_WORD_LISTS}
             if unknown := sorted(self.grammar.slots - known):
                 raise InputError(f"{{{unknown[0]}}} is neither a table nor a list in [words]")
-        except (ValueError, TypeError, AttributeError, ZeroDivisionError) as error:
-            raise InputError(f"{pack.folder / 'facts.toml'}: {error}") from error
+        except KeyError as error:
+            raise InputError(f"{path}: an entry lacks {error}; see docs/facts.md") from error
+        except (ValueError, TypeError, AttributeError) as error:
+            raise InputError(f"{path}: {error}") from error
 
     def _read_settings(self, pack: Pack, settings: Mapping[str, Any]) -> None:
         distinct = frozenset(phrases(settings.get("distinct", "")))
@@ -57,7 +71,6 @@ class Vocabulary:
             fold(word, distinct): str(to) for word, to in settings.get("number_spellings", {}).items()
         }
         self.numerals = Numerals(pack.tag, listed("decimal_words"), spellings)
-        self.drugs = DrugNames(pack)
 
     def _read_tables(self, data: Mapping[str, Any]) -> None:
         for table, entries in data.items():
