@@ -26,6 +26,7 @@ def test_sounds_reach_only_the_voice(given, sounds):
     form = english(Nguyen=given)
     assert form.say("Dr. Nguyen") == "Doctor Nguyen"
     assert form.for_voice("Dr. Nguyen") == f"Doctor [[{sounds}]]"
+    assert form.for_voice("Nguyen? Yes.") == f"[[{sounds}?]] Yes."
 
 
 def test_a_site_can_fix_a_word_that_is_written_out_and_agreement_is_kept():
@@ -48,7 +49,7 @@ def test_a_row_for_one_language_overrides_a_row_for_all(tmp_path):
     ("rows", "message"),
     [
         ("Roy,,", "line 2: a word and its pronunciation are both needed"),
-        ("Roy,\x1b[1mrwa,", "line 2: 'pronunciation' has a control code"),
+        ("Roy," + "rwa " * 60, "line 2: .* over 200 characters"),
         ("Roy,rwa,Klingon", "line 2: unknown language 'Klingon'"),
         ("Roy,rwa,\nROY,roi,", "line 3: line 2 gives 'ROY' another pronunciation"),
     ],

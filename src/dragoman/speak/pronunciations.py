@@ -93,7 +93,8 @@ class Lexicon:
     def with_sounds(self, text: str) -> str:
         text = text.translate(_NO_MARKUP)
         found = ((word, _sounds(word.value)) for word in self._index.find(text))
-        return spliced(text, (replace(word, value=f"[[{ipa}]]") if ipa else word for word, ipa in found))
+        text = spliced(text, (replace(word, value=f"[[{ipa}]]") if ipa else word for word, ipa in found))
+        return regex.sub(r"\]\] ?([.,;:?!])", r"\1]]", text)  # Piper drops a mark that follows the brackets
 
 
 def _sounds(pronunciation: str) -> str:

@@ -35,7 +35,7 @@ class Calendar:
         self._dates, self._clock, self._numerals, self._nouns = data["dates"], data["clock"], numerals, nouns
         self._fractions, self._to = data["fractions"], data["numbers"]["to"]
         order = get_date_format("short", numerals.locale).pattern
-        self._month_first = order.index("M") < order.index("d")
+        self._month_first = order.startswith("M")
         self._names = dict(get_month_names("wide", locale=numerals.locale))
         short = get_month_names("abbreviated", locale=numerals.locale)
         self._months = {name.rstrip("."): n for names in (short, self._names) for n, name in names.items()}
