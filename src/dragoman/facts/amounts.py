@@ -5,7 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from dragoman.facts.compose import NOON_MIN, described
-from dragoman.facts.fact import NUMERIC, Difference, Fact, Reading, overlap, within
+from dragoman.facts.fact import NUMERIC, Difference, Fact, Reading, overlap
 from dragoman.facts.units import DAY_S, SECONDS, family, is_dose, magnitude, may_go_unsaid
 
 Test = Callable[[Fact, Fact], bool]
@@ -26,14 +26,15 @@ def compare_amounts(
     pairs += [pair for test in tests for pair in _take(said, given, _any_reading(test), _either_certain)]
     for test in tests:
         _take(said, given, _any_reading(test), lambda a, b: True)
-    said = [fact for fact in said if not _implied(fact, translation, source)]
-    given = [fact for fact in given if not _implied(fact, source, translation)]
+    said = [fact for fact in said if not _implied(fact, translation)]
+    given = [fact for fact in given if not _implied(fact, source)]
 
     differences = []
     for likeness in _LIKENESSES:
         differences += [_changed(a, b) for a, b in _take(said, given, likeness, _worth_pairing)]
-    differences += [Difference(_kind(fact), fact, None) for fact in said if _required(fact, source)]
-    differences += [Difference(_kind(fact), None, fact) for fact in given if _required(fact, translation)]
+    differences += [_changed(a, b) for a, b in _take(said, given, _unit_dropped, _either_certain)]
+    differences += [Difference(_kind(fact), fact, None) for fact in said if _required(fact, translation)]
+    differences += [Difference(_kind(fact), None, fact) for fact in given if _required(fact, source)]
     return differences, pairs
 
 
@@ -136,8 +137,18 @@ def _worth_pairing(a: Fact, b: Fact) -> bool:
     )
 
 
+def _unit_dropped(a: Fact, b: Fact) -> bool:
+    return (
+        a.certain
+        and a.unit is not None
+        and (b.kind, b.unit, b.amount) == ("quantity", None, a.amount)
+        and not a.times
+    )
+
+
 def _same_unit(a: Fact, b: Fact) -> bool:
-    return within(a.unit or "", b.unit or "") or within(b.unit or "", a.unit or "")
+    """Degrees are Celsius or Fahrenheit as the number shows, but "a spoon" does not say which spoon."""
+    return a.unit == b.unit or (family(a.unit) == family(b.unit) and "degree" in (a.unit, b.unit))
 
 
 def _same(a: Fact, b: Fact) -> bool:
@@ -183,19 +194,28 @@ def _names_pills(reading: Reading, full: Fact) -> bool:
     return full.unit == "tablet" and any(drug.span[0] in ends for drug in reading.of("drug"))
 
 
-def _implied(fact: Fact, other: Reading, own: Reading) -> bool:
+def _implied(fact: Fact, other: Reading) -> bool:
     """Whether the other sentence says the same without a number: "morning and night", "both arms"."""
     if fact.kind == "frequency" and magnitude(fact.amount, fact.unit) == ("time", DAY_S):
         return fact.times == len({family(part.value) for part in other.of("daypart")})
     if fact.kind == "quantity" and fact.amount == 2 and not fact.unit:
         return any(side.value == "both" for side in other.of("side"))
-    if fact.kind == "time" and fact.amount is not None and fact.amount % NOON_MIN == 0:
+    if fact.value in ("12", "12:00", "00:00"):
         return any(part.value in ("noon", "night/midnight") for part in other.of("daypart"))
     return False
 
 
-def _required(fact: Fact, reading: Reading) -> bool:
-    return fact.certain
+def _required(fact: Fact, other: Reading) -> bool:
+    """ "A tablet" may become "the tablet", but not "tablets"; "a week" must leave some trace."""
+    if fact.certain or fact.unit is None or fact.unit in other.singulars:
+        return fact.certain
+    if is_dose(fact):
+        return _names_unit(other, fact) or not other.of("drug", "route")
+    return (
+        fact.kind == "duration"
+        and fact.unit not in ("second", "night")
+        and not (_names_unit(other, fact) or other.of("day", "daypart"))
+    )
 
 
 def _kind(*facts: Fact) -> str:

@@ -3,14 +3,16 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Literal
 
+from dragoman.facts.alignment import Alignment, Encoded
 from dragoman.facts.amounts import compare_amounts, compare_digits
-from dragoman.facts.coverage import Coverage, Encoded
+from dragoman.facts.coverage import stray_clauses
 from dragoman.facts.fact import Difference, Reading
-from dragoman.facts.garbled import breakdown, lost_names, untranslated
+from dragoman.facts.garbled import breakdown, lost_names, respelled_drugs, untranslated
 from dragoman.facts.messages import finding
 from dragoman.facts.negation import compare_negations
 from dragoman.facts.reader import FactsReader
-from dragoman.facts.terms import compare_order, compare_terms, compare_ties
+from dragoman.facts.relations import compare_order, compare_roles, compare_ties
+from dragoman.facts.terms import compare_terms
 from dragoman.packs import Pack
 from dragoman.turn import Finding
 
@@ -56,17 +58,18 @@ class Checker:
         last = self._last
         said, encoded = last if last and last[0].text == source else (self.source_reader.parse(source), None)
         given = self.target_reader.parse(translation)
-        coverage = Coverage(said, given, self._encoder, encoded)
-        differences = self._differences(said, given, coverage)
+        alignment = Alignment(said, given, self._encoder, encoded)
+        differences = self._differences(alignment)
         findings = dict.fromkeys(finding(found, said, given, self.source_reader) for found in differences)
-        self._last = said, coverage.encoded
+        self._last = said, alignment.encoded
         return tuple({found.message: found for found in reversed(findings)}.values())[::-1]
 
     def forget(self) -> None:
         """Drop the remembered source, when a conversation ends."""
         self._last = None
 
-    def _differences(self, said: Reading, given: Reading, coverage: Coverage) -> Iterator[Difference]:
+    def _differences(self, alignment: Alignment) -> Iterator[Difference]:
+        said, given = alignment.source, alignment.translation
         if broken := breakdown(said, given, self._vocabularies):
             yield broken
             return
@@ -75,14 +78,17 @@ class Checker:
             return
         differences, numbers = compare_amounts(said, given, conversions=self._conversions)
         yield from differences
-        yield from compare_negations(said, given)
-        yield from compare_terms(said, given, coverage.reworded)
-        yield from compare_order(said, given)
-        yield from compare_ties(said, given, numbers)
+        yield from compare_negations(alignment)
+        yield from compare_terms(alignment)
+        yield from compare_order(alignment)
+        yield from compare_roles(alignment)
+        yield from compare_ties(alignment, numbers)
         yield from lost_names(said, given)
+        yield from respelled_drugs(said, given, self.source_reader.vocabulary, self.target_reader.vocabulary)
         if self._vocabularies:
             yield from untranslated(said, given, *self._vocabularies)
-        yield from coverage.stray_clauses()
+        lengths = [reader.vocabulary.relative_length for reader in (self.source_reader, self.target_reader)]
+        yield from stray_clauses(alignment, lengths[0] / lengths[1])
 
 
 def _reader(language: Pack | FactsReader) -> FactsReader:

@@ -57,6 +57,19 @@ def _range(fact: Fact, parts: Sequence[Fact]) -> Fact | None:
     return described(replace(fact, amount=low, upper=high)) if low < high else None
 
 
+def _decimal(fact: Fact, parts: Sequence[Fact]) -> Fact | None:
+    """Two numbers with no word for the point: "trois kilos deux". Under `fever`, only a body temperature."""
+    numbers = [part.value for part in parts if part.kind == "number" and part.value.isdecimal()]
+    if len(numbers) != 2 or (
+        fact.value == "fever" and not (34 <= int(numbers[0]) <= 43 and len(numbers[1]) == 1)
+    ):
+        return None
+    unit = next((part.unit for part in parts if part.unit), None)
+    if unit not in (None, "kg", "m", "degree"):
+        return None
+    return replace(fact, amount=Fraction(".".join(numbers)), unit=unit)
+
+
 def _quantity(fact: Fact, parts: Sequence[Fact]) -> Fact:
     whole = _sum(fact, parts)
     certain = whole.certain or (fact.certain and whole.unit is not None and whole.amount != 1)
@@ -137,6 +150,7 @@ def _date(fact: Fact, parts: Sequence[Fact]) -> Fact | None:
 _BUILDERS: dict[str, Callable[[Fact, Sequence[Fact]], Fact | None]] = {
     **dict.fromkeys(("number", "scale", "ordinal", "amount", "count"), _sum),
     "unit": lambda fact, _: replace(fact, unit=fact.value),
+    "decimal": _decimal,
     "range": _range,
     "quantity": _quantity,
     "interval": _interval,

@@ -1,78 +1,113 @@
-"""Which words of two sentences have a counterpart in the other, by a multilingual encoder."""
+"""Clauses that one sentence has and the other lacks.
+
+A free translation leaves words without a counterpart on both sides; a lost clause leaves them on one side,
+which is also longer. The weights are a logistic regression's on development sentences, rounded.
+"""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
-from typing import TYPE_CHECKING
+from math import log, sqrt
 
-import numpy as np
-
-from dragoman.facts.fact import Difference, Fact, Reading, overlap
+from dragoman.facts.alignment import Alignment, agree, distinct
+from dragoman.facts.fact import NUMERIC, Difference, Fact, Reading
 from dragoman.facts.words import Word
-from dragoman.turn import Span
 
-if TYPE_CHECKING:
-    from dragoman.models.encoder import SentenceEncoder, Vectors
+_NOTABLE = ("topic", "body", "person", "route", "day", "daypart")
+_WEIGHTS = {
+    "length": 6.8,
+    "clauses": 2.2,
+    "conjunctions": 0.6,
+    "facts": 2.2,
+    "other facts": -2.1,
+    "lonely": 6.0,
+    "lonely ending": 6.4,
+    "other lonely": -14.0,
+}
+_THRESHOLD = 5.3
+_WORTH_ENCODING = 1.5
+_THRESHOLD_WITHOUT_ENCODER = 4.8
+_MAX_LONELINESS = 0.4
+_MAX_LOG_LENGTH = 0.3
 
-Encoded = tuple[list[Span], "Vectors"]
-REWORDED = 0.6
-STRAY = 0.5
-LONGER = 1.3
-FAR_LONGER = 1.8
+
+def stray_clauses(alignment: Alignment, length_ratio: float) -> Iterator[Difference]:
+    """`length_ratio` is how much longer the source's language is than the translation's, as a rule."""
+    for reading, usual in ((alignment.source, length_ratio), (alignment.translation, 1 / length_ratio)):
+        if words := _stray_clause(reading, alignment, usual):
+            passage = Fact("words", "", (words[0].span[0], words[-1].span[1]))
+            if reading is alignment.source:
+                yield Difference("omission", passage, None, "clause_lost")
+            else:
+                yield Difference("addition", None, passage, "clause_added")
 
 
-class Coverage:
-    """The encoder runs only if a question needs it. `encoded` keeps the source's vectors for the next time."""
+def _stray_clause(reading: Reading, alignment: Alignment, usual: float) -> Sequence[Word]:
+    other = alignment.other(reading)
+    if not reading.content:
+        return ()
+    score = _score(_plain_evidence(reading, other, usual))
+    if alignment.encoder is None:
+        unexplained = set(_unexplained(reading, other))
+        fullest = max(reversed(reading.content), key=lambda words: len(unexplained.intersection(words)))
+        return fullest if score > _THRESHOLD_WITHOUT_ENCODER else ()
+    if score < _WORTH_ENCODING or score + _score(_encoded_evidence(reading, alignment)) <= _THRESHOLD:
+        return ()
+    lonely = _lonely(reading, alignment)
+    return max(reading.content, key=lambda words: sum(lonely.get(w, 0.0) for w in words) / sqrt(len(words)))
 
-    def __init__(
-        self,
-        source: Reading,
-        translation: Reading,
-        encoder: "SentenceEncoder | None",
-        encoded: Encoded | None,
-    ) -> None:
-        self._source, self._translation, self._encoder = source, translation, encoder
-        self.encoded = encoded
 
-    def reworded(self, fact: Fact, reading: Reading) -> bool:
-        if self._encoder is None:
-            return self._excess(reading) < LONGER
-        return self.closeness(fact.span, reading) >= REWORDED
+def _score(evidence: dict[str, float]) -> float:
+    return sum(_WEIGHTS[name] * value for name, value in evidence.items())
 
-    def stray_clauses(self) -> Iterator[Difference]:
-        for reading in (self._source, self._translation):
-            if words := self._stray(reading):
-                passage = Fact("words", "", (words[0].span[0], words[-1].span[1]))
-                if reading is self._source:
-                    yield Difference("omission", passage, None, "clause_lost")
-                else:
-                    yield Difference("addition", None, passage, "clause_added")
 
-    def _stray(self, reading: Reading) -> Sequence[Word]:
-        excess = self._excess(reading)
-        if excess < LONGER or len(reading.content) < 2:
-            return ()
-        if self._encoder is None:
-            return reading.content[-1] if excess >= FAR_LONGER else ()
-        scored = [(np.mean([self.closeness(w.span, reading) for w in c]), c) for c in reading.content]
-        score, clause = min(scored)
-        return clause if score < STRAY else ()
+def _plain_evidence(reading: Reading, other: Reading, usual: float) -> dict[str, float]:
+    return {
+        "length": _clip(log((reading.letters + 5) / usual / (other.letters + 5)), _MAX_LOG_LENGTH),
+        "clauses": _clip(len(reading.content) - len(other.content), 1),
+        "conjunctions": _clip(reading.conjunctions - other.conjunctions, 1),
+        "facts": _has_more_facts(reading, other),
+        "other facts": _has_more_facts(other, reading),
+    }
 
-    def _excess(self, reading: Reading) -> float:
-        other = self._translation if reading is self._source else self._source
-        own, others = (sum(map(len, side.content)) for side in (reading, other))
-        return (own + 1) / (others + 1)
 
-    def closeness(self, span: Span, reading: Reading) -> float:
-        """The cosine between the words in a span and the nearest word of the other sentence."""
-        spans, best = self._nearest[reading is not self._source]
-        return max((float(best[i]) for i, word in enumerate(spans) if overlap(word, span)), default=1.0)
+def _encoded_evidence(reading: Reading, alignment: Alignment) -> dict[str, float]:
+    other = alignment.other(reading)
+    size = sqrt(sum(map(len, (*reading.content, *other.content))) + 2)
+    lonely = _lonely(reading, alignment)
+    return {
+        "lonely": sum(lonely.values()) / size,
+        "lonely ending": lonely.get(reading.content[-1][-1], 0.0),
+        "other lonely": sum(_lonely(other, alignment).values()) / size,
+    }
 
-    @cached_property
-    def _nearest(self) -> list[tuple[list[Span], "Vectors"]]:
-        assert self._encoder is not None
-        if self.encoded is None:
-            self.encoded, given = self._encoder.words([self._source.text, self._translation.text])
-        else:
-            (given,) = self._encoder.words([self._translation.text])
-        cosines = self.encoded[1] @ given[1].T
-        return [(self.encoded[0], cosines.max(axis=1, initial=0)), (given[0], cosines.max(axis=0, initial=0))]
+
+def _clip(value: float, limit: float) -> float:
+    return max(-limit, min(limit, value))
+
+
+def _has_more_facts(reading: Reading, other: Reading) -> bool:
+    support = distinct(other.of(*_NOTABLE))
+    facts = distinct([f for f in reading.of(*_NOTABLE) if f.certain and not _left_to_numbers(f, other)])
+    return any(not any(agree(fact, twin) for twin in support) for fact in facts)
+
+
+def _left_to_numbers(fact: Fact, other: Reading) -> bool:
+    """Numbers have their own comparison, and "20:00" includes "in the evening"."""
+    return fact.kind in NUMERIC or (fact.kind == "daypart" and bool(other.of("time", "frequency")))
+
+
+def _lonely(reading: Reading, alignment: Alignment) -> dict[Word, float]:
+    words = _unexplained(reading, alignment.other(reading))
+    return {word: min(alignment.loneliness(word.span, reading), _MAX_LONELINESS) for word in words}
+
+
+def _unexplained(reading: Reading, other: Reading) -> list[Word]:
+    """The content words outside the facts that both sentences have."""
+    values = {(r.kind, r.value.partition("/")[0]) for fact in other.facts for r in fact.readings}
+    explained = {
+        offset
+        for fact in reading.facts
+        if _left_to_numbers(fact, other)
+        or any((r.kind, r.value.partition("/")[0]) in values for r in fact.readings)
+        for offset in range(*fact.span)
+    }
+    return [word for words in reading.content for word in words if word.span[0] not in explained]

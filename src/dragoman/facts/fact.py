@@ -57,6 +57,11 @@ class Reading:
     facts: tuple[Fact, ...]
     content: tuple[tuple[Word, ...], ...]
     numerals: tuple[Fact, ...] = field(repr=False)
+    letters: int = 0
+    """Its length without hesitations and courtesies."""
+    conjunctions: int = 0
+    singulars: frozenset[str] = frozenset()
+    """The units and body parts named in the singular without a number: "the tablet", "the eye"."""
 
     def of(self, *kinds: str) -> list[Fact]:
         return [fact for fact in self.facts if fact.kind in kinds]

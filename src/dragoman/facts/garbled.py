@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 
-from rapidfuzz.distance import Indel
+from rapidfuzz.distance import Indel, Levenshtein
 
 from dragoman.facts.fact import Difference, Fact, Reading, overlap
 from dragoman.facts.vocabulary import Vocabulary
@@ -11,7 +11,8 @@ from dragoman.facts.words import Word, fold
 
 _MAX_LOOP_WORDS = 12
 _HANDED_BACK_SHARE = 0.8
-_SAME_NAME = 0.75
+_MAX_RESPELLING = 2
+_SAME_NAME = 0.78
 _MIN_UNTRANSLATED_LETTERS = 3
 
 
@@ -22,6 +23,8 @@ def breakdown(
     said, given = _spoken(source), _spoken(translation)
     if said and not given:
         return Difference("omission", _passage(said), None, "empty")
+    if given and not said:
+        return Difference("addition", None, _passage(given), "clause_added")
     if (loop := _longest_loop(given)) and len(loop) > 2 * len(_longest_loop(said, least=True)):
         return Difference("loop", None, _passage(loop), "loop")
     if vocabularies and _handed_back(source, translation, *vocabularies):
@@ -115,3 +118,16 @@ def lost_names(source: Reading, translation: Reading) -> Iterator[Difference]:
     for name in source.of("name"):
         if all(Indel.normalized_similarity(name.value, key) < _SAME_NAME for key in keys):
             yield Difference("name", name, None, "name")
+
+
+def respelled_drugs(
+    source: Reading, translation: Reading, own: Vocabulary, other: Vocabulary
+) -> Iterator[Difference]:
+    """The one word of each sentence that could be an unlisted drug, if they are not the same name."""
+    said, given = (
+        list(vocabulary.drugs.possible(word for word in reading.words if word.span[1] not in ends))
+        for reading, vocabulary in ((source, own), (translation, other))
+        for ends in [{fact.span[1] for fact in reading.facts}]
+    )
+    if len(said) == 1 == len(given) and Levenshtein.distance(said[0].value, given[0].value) > _MAX_RESPELLING:
+        yield Difference("drug", said[0], given[0])

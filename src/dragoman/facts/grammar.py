@@ -111,7 +111,11 @@ class Grammar:
 
     def _split(self, piece: str) -> list[str]:
         if piece not in self._steps:
-            steps = [piece] if piece[0] == "{" else [word.key for word in split_words(piece, self.distinct)]
+            steps = (
+                [piece]
+                if piece[0] == "{" or piece == "-"
+                else [word.key for word in split_words(piece, self.distinct)]
+            )
             if steps and piece.endswith("*"):
                 steps[-1] += "*"
             self._steps[piece] = steps

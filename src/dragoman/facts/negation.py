@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
+from dragoman.facts.alignment import ANCHORS, Alignment
 from dragoman.facts.fact import Difference, Fact, Reading
-
-ANCHORS = ("drug", "body", "side", "topic", "person", "route")
-"""Kinds of fact by which the same place is found in both sentences."""
+from dragoman.facts.terms import bounds_a_number
 
 
-def compare_negations(source: Reading, translation: Reading) -> list[Difference]:
+def compare_negations(alignment: Alignment) -> list[Difference]:
+    source, translation = alignment.source, alignment.translation
     said, given = source.of("negation"), translation.of("negation")
     for a in sorted(said, key=lambda fact: not fact.certain):
         alike = [b for b in given if a.agrees_with(b) and (a.certain or b.certain or a.value != "not")]
@@ -19,12 +19,12 @@ def compare_negations(source: Reading, translation: Reading) -> list[Difference]
     added = _unanswered(given, said, translation, source)
     differences = [Difference("negation", fact, None, "negation_lost") for fact in lost]
     differences += [Difference("negation", None, fact, "negation_added") for fact in added]
-    return differences or list(_moved(source, translation))
+    return differences or list(_moved(alignment))
 
 
 def _unanswered(own: list[Fact], spare: list[Fact], reading: Reading, other: Reading) -> list[Fact]:
     """The certain negations that the other sentence has nothing for, not even "stop" or "unable"."""
-    own = [fact for fact in own if not _cancelled(fact, own)]
+    own = [fact for fact in own if not (_cancelled(fact, own) or _turns_a_bound(fact, reading, other))]
     other_denies = any(fact.certain for fact in other.of("negation"))
     needed = [f for f in own if f.certain and not (other_denies and _said_once(f, reading, other))]
     return needed[len([fact for fact in spare if fact.value != "no" or len(other.content) == 0]) :]
@@ -34,6 +34,17 @@ def _cancelled(fact: Fact, leftovers: list[Fact]) -> bool:
     """ "Do not stop" and "never without" deny nothing."""
     values = {other.value for other in leftovers if other.clause == fact.clause}
     return "not" in values and bool(values & {"stop", "without"}) and fact.value in ("not", "stop", "without")
+
+
+def _turns_a_bound(negation: Fact, reading: Reading, other: Reading) -> bool:
+    """ "Do not take more than four" is "take at most four"."""
+    return any(
+        a.negated and a.clause == negation.clause and not b.negated and a.value != b.value
+        for a in reading.of("comparison")
+        if bounds_a_number(a, reading)
+        for b in other.of("comparison")
+        if b.certain
+    )
 
 
 def _said_once(negation: Fact, reading: Reading, other: Reading) -> bool:
@@ -49,14 +60,9 @@ def _in_denial(fact: Fact, reading: Reading) -> bool:
     return any(n.clause == fact.clause and (n.certain or n.value == "nor") for n in reading.of("negation"))
 
 
-def _moved(source: Reading, translation: Reading) -> Iterator[Difference]:
+def _moved(alignment: Alignment) -> Iterator[Difference]:
     """ "Aspirin, not ibuprofen" against "ibuprofen, not aspirin": one thing is freed and another denied."""
-    twins = []
-    for fact in source.of(*ANCHORS):
-        matches = [twin for twin in translation.of(fact.kind) if twin.agrees_with(fact)]
-        alone = sum(other.agrees_with(fact) for other in source.of(fact.kind)) == 1
-        if fact.certain and alone and len(matches) == 1:
-            twins.append((fact, matches[0]))
+    source, translation, twins = alignment.source, alignment.translation, alignment.twins(*ANCHORS)
     freed = [(a, b) for a, b in twins if a.negated and not b.negated]
     for a, b in twins:
         if b.negated and not a.negated:

@@ -1,6 +1,6 @@
 """The facts reader."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from dragoman.errors import InputError
@@ -16,6 +16,8 @@ from dragoman.turn import Span
 
 MAX_CHARACTERS = 20_000
 MAX_CORRECTIONS = 20
+NUMBER_LETTERS = 10
+"""The length that a number counts for, be it "15:30" or "half past three in the afternoon"."""
 
 
 class FactsReader:
@@ -79,27 +81,39 @@ class FactsReader:
 
     def _parse(self, text: str) -> tuple[Reading, Chart]:
         words, numerals, chart = self._chart(text)
-        tables = (*FACT_TABLES, "ignore", "break", "filler")
-        groups = longest(match for table in tables for match in chart.all(table) if self._stands(match, text))
-        clauses = _number_clauses(words, groups)
+        tables = (*FACT_TABLES, "ignore", "filler")
+        groups = longest(
+            match for table in tables for match in chart.all(table) if self._stands(match, text, chart)
+        )
+        breaks = _breaks(chart, groups)
+        clauses = _number_clauses(words, groups, {match.start for match in breaks})
         facts = [fact for group in groups for fact in _facts(group, text, clauses[group[0].start])]
-        facts += [  # the items of "1,2,3" are not words of their own
-            replace(number, kind="quantity")
-            for number in numerals
-            if not any(start <= number.span[0] < end for start, end in (g[0].fact.span for g in groups))
-            and number.kind == "number"
-            and text[number.span[0]].isdecimal()
-        ]
-        idle = {
-            i for g in groups if g[0].fact.kind in ("filler", "break") for i in range(g[0].start, g[0].end)
-        }
+        facts = _scope_negations(sorted((*facts, *_listed_numbers(numerals, words)), key=lambda f: f.span))
+
+        fillers = _covered(match for group in groups for match in group if match.fact.kind == "filler")
+        idle = fillers | _covered(breaks)
         content: dict[int, list[Word]] = {}
         for index, word in enumerate(words):
             if index not in idle and word.key.isalnum() and word.key not in self.vocabulary.function_words:
                 content.setdefault(clauses[index], []).append(word)
-        facts = _scope_negations(sorted(facts, key=lambda fact: fact.span))
+        numbers = [
+            group[0] for group in groups if any(m.fact.kind in NUMERIC and m.fact.certain for m in group)
+        ]
+        uncounted = fillers | _covered(numbers)
+        letters = sum(
+            len(w.key) + 1 for i, w in enumerate(words) if i not in uncounted and w.key not in PAUSES
+        )
+        singular = frozenset(
+            fact.value
+            for fact in facts
+            if fact.kind in ("unit", "body")
+            and not text[slice(*fact.span)].lower().endswith(self.vocabulary.plural_endings)
+        )
         by_clause = tuple(map(tuple, content.values()))
-        return Reading(text, tuple(words), tuple(facts), by_clause, tuple(numerals)), chart
+        length = letters + NUMBER_LETTERS * len(numbers)
+        return Reading(
+            text, tuple(words), tuple(facts), by_clause, tuple(numerals), length, len(breaks), singular
+        ), chart
 
     def _chart(self, text: str) -> tuple[list[Word], list[Fact], Chart]:
         if len(text) > MAX_CHARACTERS:
@@ -111,18 +125,37 @@ class FactsReader:
         chart = Chart(self.vocabulary.grammar, words, (*numerals, *self.vocabulary.drugs.find(words)))
         return words, numerals, chart
 
-    def _stands(self, match: Match, text: str) -> bool:
+    def _stands(self, match: Match, text: str, chart: Chart) -> bool:
         """After a title such as "doctor", only a capital letter shows that a name follows."""
         if match.fact.kind != "name":
             return True
+        if chart.at("drug", match.start) or (match.fact.value == "drug" and chart.at("day", match.start)):
+            return False
         word = text[slice(*match.fact.span)]
         return fold(word) not in self.vocabulary.function_words and (match.fact.certain or word.istitle())
 
 
-def _number_clauses(words: Sequence[Word], groups: Sequence[Sequence[Match]]) -> list[int]:
+def _covered(matches: Iterable[Match]) -> set[int]:
+    return {index for match in matches for index in range(match.start, match.end)}
+
+
+def _listed_numbers(numerals: Sequence[Fact], words: Sequence[Word]) -> list[Fact]:
+    """The items of "1,2,3", which no pattern can match as they are not words of their own."""
+    starts, ends = {word.span[0] for word in words}, {word.span[1] for word in words}
+    listed = (n for n in numerals if n.span[0] not in starts or n.span[1] not in ends)
+    return [replace(number, kind="quantity") for number in listed if number.kind == "number"]
+
+
+def _breaks(chart: Chart, groups: Sequence[Sequence[Match]]) -> list[Match]:
+    """The conjunctions, but not the "and" of "two and a half"."""
+    ends = {index: group[0].end for group in groups for index in range(group[0].start + 1, group[0].end)}
+    found = (group[0] for group in longest(chart.all("break")))
+    return [match for match in found if match.start not in ends and ends.get(match.start + 1, 0) <= match.end]
+
+
+def _number_clauses(words: Sequence[Word], groups: Sequence[Sequence[Match]], breaks: set[int]) -> list[int]:
     """Each word's clause. A clause ends at a mark or a conjunction that is not part of a fact."""
-    inside = {index for group in groups for index in range(group[0].start, group[0].end)}
-    breaks = {match.start for group in groups for match in group if match.fact.kind == "break"}
+    inside = _covered(group[0] for group in groups)
     clauses, clause = [], 0
     for index, word in enumerate(words):
         clause += index in breaks or (word.key in PAUSES and index not in inside)

@@ -22,7 +22,7 @@ FACT_TABLES = (
     *("unit", "negation", "side", "body", "drug", "route", "order", "comparison", "contrast"),
     *("person", "pronoun", "day", "daypart", "month", "topic", "name"),
 )
-_PART_TABLES = (*ARITHMETIC, "range", "minutes")
+_PART_TABLES = (*ARITHMETIC, "decimal", "range", "minutes")
 _WORD_LISTS = ("ignore", "break", "filler", "correction", "dangling")
 _COMMON = Path(__file__).with_name("common.toml")
 
@@ -64,8 +64,11 @@ class Vocabulary:
         self.grammar = Grammar(distinct)
         self.function_words = frozenset(listed("function_words"))
         self.loanwords = frozenset(listed("loanwords"))
-        self.foreign_spellings = phrases(settings.get("foreign_spellings", ""))
+        self.foreign_spellings = [
+            glob for item in phrases(settings.get("foreign_spellings", "")) for glob in expand(item)
+        ]
         self.plural_endings = tuple(listed("plural_endings"))
+        self.relative_length = max(0.1, float(settings.get("relative_length", 1)))
         self.negation_comes_last = settings.get("negation_comes_last") is True
         spellings = {
             fold(word, distinct): str(to) for word, to in settings.get("number_spellings", {}).items()

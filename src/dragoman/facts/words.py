@@ -9,7 +9,8 @@ import regex
 from dragoman.turn import Span
 
 _TOKEN = regex.compile(
-    r"""\d{1,15}(?:[.,٫٬]\d{1,15}){0,4}
+    r"""(?:https?://|www\.)\S+
+      | \d{1,15}(?:[.,٫٬]\d{1,15}){0,4}
       | (?<![\w.,])\.\d{1,15}
       | [\p{L}--[ºª]][\p{L}\p{M}]*
       | (?<=\d\s?)[-‐‑–—](?=\s?\d) | (?<=\s)[-–—](?=\s) | —
