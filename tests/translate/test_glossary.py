@@ -6,8 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dragoman.errors import InputError
+from dragoman.models.catalogue import catalogue
+from dragoman.models.store import Store
 from dragoman.packs import Shelf
 from dragoman.translate.glossary import Glossary
+from dragoman.translate.neural import NeuralModel
 
 GLOSSARY = Glossary(
     [
@@ -96,6 +99,15 @@ def test_terms_survive_apertium():
     best = GLOSSARY.translate("Bring 2 bottles to Green Valley Clinic.", "en", "es", apertium)[0]
     assert " 2 " in best
     assert best.endswith(" a Green Valley Clinic.")
+
+
+def test_terms_survive_a_small_neural_model():
+    store, model = Store(), catalogue().model("t5-small")
+    if not store.obtain(model):
+        pytest.skip("t5-small cannot be had")
+    t5 = NeuralModel(store.path(model)).direction("t5", "en", "fr").translate
+    best = GLOSSARY.translate("Bring your inhaler to Green Valley Clinic in 14 days.", "en", "fr", t5)[0]
+    assert all(part in best for part in ("pompe", "Green Valley Clinic", "14 jours"))
 
 
 def test_a_newer_row_corrects_an_older_one_and_keeps_its_other_languages():

@@ -14,7 +14,7 @@ from dragoman.tables import read_table, write_table
 from dragoman.terms import Key, Occurrence, TermIndex, spliced, term_key
 from dragoman.turn import Finding
 
-Translator = Callable[[str], list[str]]
+Translate = Callable[[str], list[str]]
 Entry = Mapping[str, str]
 """One thing's term in each language that has one, by tag."""
 
@@ -92,7 +92,7 @@ class Glossary:
             self._indexes[source, target] = TermIndex(renderings.values())
         return self._indexes[source, target].find(text)
 
-    def translate(self, text: str, source: str, target: str, translator: Translator) -> list[str]:
+    def translate(self, text: str, source: str, target: str, translator: Translate) -> list[str]:
         """Candidates, best first: those with every term, and then the rest, which `missing` will hold.
 
         The translator's own wording is best where it has the terms already, since its grammar agrees with
@@ -134,7 +134,7 @@ def _absent(terms: Sequence[Occurrence[list[str]]], translation: str) -> list[Oc
 
 
 def _through_placeholders(
-    text: str, terms: Sequence[Occurrence[list[str]]], names: Iterator[str], translator: Translator
+    text: str, terms: Sequence[Occurrence[list[str]]], names: Iterator[str], translator: Translate
 ) -> list[str]:
     """Only candidates with each placeholder exactly once: a lost or doubled one is a changed meaning."""
     taken = set(term_key(text))
