@@ -11,3 +11,7 @@ class InputError(DragomanError, ValueError):
 
 class ModelError(DragomanError):
     """A model that is needed cannot be had, or cannot do what was asked."""
+
+
+class Unavailable(ModelError):
+    """Nothing that can be had here does the job. The rest of a conversation may still work."""

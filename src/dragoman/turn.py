@@ -1,7 +1,8 @@
 """The records and events that pass between the stages."""
 
-from dataclasses import dataclass, field
-from typing import Literal
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,8 +30,9 @@ class Transcript:
     """What a recogniser heard, with its own doubt. The text is empty where nobody spoke."""
 
     text: str
+    language: str
     confidence: float = 1.0
-    """The geometric mean of the tokens' probabilities."""
+    """The geometric mean of the probabilities of its words' tokens."""
     alternatives: tuple[str, ...] = ()
     """Other hypotheses that were nearly as likely, best first."""
     english: tuple[str, ...] = ()
@@ -38,6 +40,10 @@ class Transcript:
     words: tuple[Word, ...] = ()
     unusable: bool = False
     """Someone spoke, and no words could be made of it."""
+    language_probability: float = 1.0
+    """Among the languages that competed."""
+    skipped_s: float | None = None
+    """Where there is speech that the text seems to leave out."""
 
 
 @dataclass(frozen=True)
@@ -48,6 +54,75 @@ class Finding:
     message: str
     source_span: Span | None = None
     translation_span: Span | None = None
+
+
+@dataclass(frozen=True)
+class Choice:
+    """What the speaker of a held turn may have meant. To take it, translate its `text`."""
+
+    kind: Literal["sense", "phrase", "heard"]
+    label: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Part:
+    """One sentence of a turn."""
+
+    source: str
+    """The words that were translated; for a prepared phrase, the sentence that it stands for."""
+    translation: str
+    method: str
+    phrase: str | None = None
+    """The id of a prepared phrase."""
+    recording: str | None = None
+    """A native speaker's recording, played in place of the voice."""
+    manner: str | None = None
+
+
+@dataclass(frozen=True)
+class BackTranslation:
+    text: str
+    differences: tuple[Finding, ...]
+    """Between what was heard and `text`. They are an aid: having none proves nothing."""
+
+
+@dataclass(frozen=True)
+class Turn:
+    """One utterance, translated and checked. Only a `speak` turn is ever spoken."""
+
+    source: str
+    target: str
+    heard: str
+    translation: str
+    method: str
+    verdict: Verdict
+    findings: tuple[Finding, ...] = ()
+    choices: tuple[Choice, ...] = ()
+    parts: tuple[Part, ...] = ()
+    checked: Literal["facts", "digits"] = "facts"
+    """What the check could compare: only digits, where a language has no vocabulary."""
+    span_s: tuple[float, float] | None = None
+    """Where in the audio it was said."""
+    back: Callable[[], BackTranslation | None] = field(default=lambda: None, repr=False, compare=False)
+    """Made when first asked for, so that it never delays the sound."""
+
+    @property
+    def back_translation(self) -> str | None:
+        """From the translation alone; None where nothing installed can make it."""
+        return back.text if (back := self.back()) else None
+
+    def to_json(self, *, back_translation: bool = True) -> dict[str, Any]:
+        record = asdict(replace(self, back=lambda: None))
+        back = self.back() if back_translation else None
+        record["back_translation"] = back.text if back else None
+        record["back_differences"] = [asdict(found) for found in back.differences] if back else []
+        return {key: list(v) if isinstance(v, tuple) else v for key, v in record.items() if key != "back"}
+
+
+@dataclass(frozen=True)
+class Stop:
+    """Someone has begun to talk over the interpreter: stop playing its speech."""
 
 
 @dataclass(frozen=True)
@@ -68,3 +143,6 @@ class Speech:
     @property
     def duration_s(self) -> float:
         return len(self.samples) / self.rate
+
+
+Event = Caption | Turn | Speech | Stop

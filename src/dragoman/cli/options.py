@@ -17,7 +17,12 @@ def add_command(
     parser = commands.add_parser(name, help=summary, description=summary)
     parser.add_argument("--json", action="store_true", help="print one JSON object a line")
     parser.add_argument(
-        "--pack", action="append", default=[], type=Path, metavar="DIR", help="use a pack without installing it"
+        "--pack",
+        action="append",
+        default=[],
+        type=Path,
+        metavar="DIR",
+        help="use a pack without installing it",
     )
     parser.set_defaults(run=run)
     return parser

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from dragoman.errors import ModelError
+from dragoman.errors import ModelError, Unavailable
 from dragoman.models.catalogue import Model, catalogue
 from dragoman.storage import home, replacing
 
@@ -31,17 +31,18 @@ class Store:
         progress: Callable[[str, int, int], None] | None = None,
     ) -> None:
         self.folder = home() / "models"
-        self._source, self._retry, self._progress = source, retry, progress
+        self._source, self._progress = source, progress
         self._tried: set[str] = set()
+        self.retry = retry
 
     def path(self, model: Model) -> Path:
+        if model.family == "apertium" and (program := shutil.which("apertium")):
+            return Path(program).resolve().parents[1] / "share/apertium/modes" / f"{model.code}.mode"
         return self.folder / model.name
 
     def has(self, model: Model) -> bool:
         if model.family == "apertium":
-            program = shutil.which("apertium")
-            modes = Path(program).resolve().parents[1] / "share/apertium/modes" if program else None
-            return bool(modes and (modes / f"{model.code}.mode").is_file())
+            return self.path(model).is_file()
         if model.needs and not self.has(catalogue().model(model.needs)):
             return False
         return not model.repo or self.path(model).is_dir()
@@ -58,14 +59,14 @@ class Store:
         if (
             not model.repo
             or model.name in self._tried
-            or (self.refusal(model) and not (insist or self._retry))
+            or (self.refusal(model) and not (insist or self.retry))
         ):
             return False
         try:
             self._install(model)
             if model.needs:
                 self._install(catalogue().model(model.needs))
-        except ModelError as error:
+        except Unavailable as error:
             self._tried.add(model.name)
             with replacing(self._note(model)) as note:
                 note.write_text(str(error), encoding="utf-8")
@@ -75,7 +76,7 @@ class Store:
 
     def remove(self, model: Model) -> None:
         self._note(model).unlink(missing_ok=True)
-        if self.path(model).is_dir():
+        if model.repo and self.path(model).is_dir():
             # Moved first, so that an interruption leaves no half of a model under its name.
             shutil.rmtree(self.path(model).rename(self.folder / f".{model.name}.removed.partial"))
 
@@ -110,13 +111,14 @@ def _find_in(source: Path, model: Model) -> Path:
     for folder in (source / model.repo, source / model.repo.rpartition("/")[2]):
         if (folder / model.files[0]).is_file():
             return folder
-    raise ModelError(f"it is not in {source}")
+    raise Unavailable(f"it is not in {source}")
 
 
 def _convert(model: Model, source: Path, target: Path) -> None:
+    from google.protobuf.message import DecodeError
     from safetensors import SafetensorError
 
-    from dragoman.models import convert, whisper_graph
+    from dragoman.models import convert, piper_graph, whisper_graph
 
     converters = {
         "whisper": whisper_graph.convert_whisper,
@@ -130,8 +132,10 @@ def _convert(model: Model, source: Path, target: Path) -> None:
     try:
         if model.family in converters:
             converters[model.family](source, target)
+        elif model.family == "piper":
+            piper_graph.convert_piper(source / model.files[-1], target)
         else:
             for name in model.files:
                 shutil.copyfile(source / name, target / Path(name).name)
-    except (*damage, SafetensorError, pickle.UnpicklingError, zipfile.BadZipFile) as error:
-        raise ModelError(f"its files are damaged or incomplete: {error}") from error
+    except (*damage, DecodeError, SafetensorError, pickle.UnpicklingError, zipfile.BadZipFile) as error:
+        raise ModelError(f"the files of {model.name} are damaged ({error}); run this again") from error

@@ -27,7 +27,9 @@ class Shelf:
             if tag in self._packs:
                 return self._packs[tag]
             tag = tag.rpartition("-")[0]
-        return next((pack for pack in self if wanted in (pack.name.casefold(), pack.own_name.casefold())), None)
+        return next(
+            (pack for pack in self if wanted in (pack.name.casefold(), pack.own_name.casefold())), None
+        )
 
     def find(self, language: str) -> Pack:
         """Like `get`, but an unknown language is an error."""

@@ -1,0 +1,175 @@
+"""From a stream of audio to transcripts, doing as much as it can before the speaker has finished.
+
+The speech is cut into stretches, each frame into exactly one, and each stretch is recognised whole. While one
+is still growing, drafts of it give captions and let its last recognition check most words instead of finding
+them. That recognition starts at every pause, and stands if nothing more is said.
+"""
+
+import contextlib
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from numpy.typing import ArrayLike
+
+from dragoman.facts import FactsReader
+from dragoman.listen.clauses import TURN_PAUSE_S, pause_needed_s, settled_words
+from dragoman.listen.feed import Feed
+from dragoman.listen.search import Draft, Interrupted
+from dragoman.listen.voice_activity import FRAME_S, Frame, SpeechBuffer, has_speech, quietest, samples_of
+from dragoman.listen.whisper import Request, Whisper
+from dragoman.turn import Transcript
+
+DRAFT_EVERY_S = 0.8
+LONG_S, LONG_PAUSE_S = 12, 0.45  # a stretch this long ends at a pause that long
+LONGEST_S = 24
+HALVED_FROM_S = 4
+LAST_FRAMES = 10  # are never cut off, since a pause there may be the start of a word
+UNSETTLED_S = 8  # how long a simultaneous stretch of a recording grows before a clause is looked for in it
+
+State = Literal["draft", "paused", "final"]
+
+
+@dataclass(frozen=True)
+class Heard:
+    transcript: Transcript
+    span_s: tuple[float, float]
+    age_s: float
+    """How long ago, in the stream, its speech began."""
+    state: State
+    """A `paused` transcript comes again as `final`, unless the speaker goes on."""
+    ends_turn: bool = False
+    """A stretch that was cut only for its length does not."""
+
+
+class Listener:
+    """Listens to one stream. `readers` has each language in `request`, and is needed only without a button."""
+
+    def __init__(
+        self,
+        chunks: Iterable[ArrayLike],
+        recogniser: Whisper,
+        request: Request,
+        readers: Mapping[str, FactsReader] | None = None,
+        *,
+        simultaneous: bool = False,
+    ) -> None:
+        self._recogniser, self._request = recogniser, request
+        self._readers, self._simultaneous = readers, simultaneous
+        self._feed = Feed(chunks)
+        self._buffer = SpeechBuffer()
+        self._draft = Draft()
+        self._latest: Transcript | None = None
+        self._final_frames: list[Frame] = []  # what `_latest` was made from, unless it is only a draft
+        self._tried_s = 0.0  # the length of the stretch at the last try
+        self._pause_needed_s: float | None = None
+
+    def __iter__(self) -> Iterator[Heard]:
+        feed, buffer = self._feed, self._buffer
+        for frame in feed:
+            buffer.add(frame)
+            if frame.voiced:
+                self._pause_needed_s = None
+            if buffer.duration_s >= LONGEST_S:
+                yield from self._close(
+                    quietest(buffer.speech(), round(LONG_S / FRAME_S), -LAST_FRAMES), self._simultaneous
+                )
+            elif buffer.paused:
+                yield from self._in_pause()
+            elif self._draft_is_due():
+                yield from self._in_speech()
+        if buffer.speech():
+            yield from self._close(None, ends_turn=True)
+
+    def _in_pause(self) -> Iterator[Heard]:
+        feed, buffer = self._feed, self._buffer
+        if not (frames := buffer.speech()):
+            return
+
+        def resumed() -> bool:
+            return feed.last_voiced_s > frames[-1].time_s
+
+        if self._pause_needed_s is None:
+            # Without a button the words decide whether this pause is an end, so they cannot be done without.
+            needed = self._readers and (self._simultaneous or buffer.silence_s >= TURN_PAUSE_S)
+            if needed or (feed.live and not resumed()):
+                with contextlib.suppress(Interrupted):
+                    heard = self._recognise(frames, (lambda: False) if needed else resumed)
+                    self._pause_needed_s = self._pause_for(heard)
+                    yield self._heard(heard, frames, "draft" if resumed() else "paused")
+        if self._pause_needed_s is not None and buffer.silence_s >= self._pause_needed_s:
+            yield from self._close(None, ends_turn=True)
+        elif not self._readers and buffer.duration_s >= LONG_S and buffer.silence_s >= LONG_PAUSE_S:
+            yield from self._close(None, ends_turn=False)
+
+    def _pause_for(self, heard: Transcript) -> float:
+        if not self._readers:
+            return float("inf")
+        return pause_needed_s(heard, self._readers[heard.language], simultaneous=self._simultaneous)
+
+    def _draft_is_due(self) -> bool:
+        grown_s = self._buffer.duration_s - self._tried_s
+        if self._simultaneous and grown_s >= UNSETTLED_S:
+            return True
+        return grown_s >= DRAFT_EVERY_S and self._feed.idle
+
+    def _in_speech(self) -> Iterator[Heard]:
+        feed, frames, before = self._feed, self._buffer.speech(), self._latest
+        if not frames:
+            return
+        try:
+            now = self._recognise(frames, lambda: feed.resting and not self._simultaneous, provisional=True)
+        except Interrupted:
+            return
+        yield self._heard(now, frames, "draft")
+        if self._simultaneous and self._readers:
+            count = settled_words(now, before if feed.live else None, self._readers[now.language])
+            if count and (cut := _between(frames, now, count)):
+                yield from self._close(cut, ends_turn=True)
+
+    def _close(self, count: int | None, ends_turn: bool) -> Iterator[Heard]:
+        """Hand on the first `count` frames of the speech, or all of it."""
+        stretches = [self._buffer.take(count)]
+        while stretches:
+            frames = stretches.pop()
+            heard = self._recognise(frames, lambda: False)
+            if (heard.unusable or heard.skipped_s is not None) and len(frames) * FRAME_S >= HALVED_FROM_S:
+                # Whisper passes over whole sentences, and loops, less when it is given fewer at once.
+                cut = quietest(frames, len(frames) // 4, 3 * len(frames) // 4)
+                stretches += [half for half in (frames[cut:], frames[:cut]) if has_speech(half)]
+            else:
+                yield self._heard(heard, frames, "final", ends_turn and not stretches)
+                if self._simultaneous and len(self._request.languages) == 1:
+                    english = next(iter(heard.english), "")
+                    self._request = replace(self._request, context=heard.text, english_context=english)
+        self._draft, self._latest, self._tried_s, self._pause_needed_s = Draft(), None, 0.0, None
+
+    def _recognise(
+        self, frames: list[Frame], interrupted: Callable[[], bool], provisional: bool = False
+    ) -> Transcript:
+        if self._latest is None or frames != self._final_frames:
+            self._tried_s = self._buffer.duration_s
+            request = replace(
+                self._request, draft=self._draft, interrupted=interrupted, provisional=provisional
+            )
+            self._latest = self._recogniser.recognise(samples_of(frames), request)
+            self._final_frames = [] if provisional else frames
+        return self._latest
+
+    def _heard(
+        self, transcript: Transcript, frames: list[Frame], state: State, ends_turn: bool = False
+    ) -> Heard:
+        voiced = [frame for frame in frames if frame.voiced] or frames
+        start_s, end_s = round(voiced[0].time_s, 3), round(voiced[-1].time_s + FRAME_S, 3)
+        return Heard(transcript, (start_s, end_s), self._feed.latest_s - start_s, state, ends_turn)
+
+
+def _between(frames: list[Frame], heard: Transcript, count: int) -> int | None:
+    """The frame to cut at after `count` words, if the sound has a gap there that no word runs across."""
+    start, end = (round(word.time_s / FRAME_S) for word in heard.words[count - 1 : count + 1])
+    if not 0 < start + 3 < end < len(frames):
+        return None
+    cut = quietest(frames, start + 3, end)
+    loudness = [frame.samples.std() for frame in frames]
+    quiet = max(loudness[cut - 1 : cut + 1]) < 0.2 * sum(loudness) / len(loudness)
+    return cut if quiet or not frames[cut].voiced else None

@@ -1,0 +1,186 @@
+"""Whisper, on a window as short as the utterance.
+
+The encoder's cost follows its window, which Whisper pads to 30 s. On a shorter one the decoder misses the
+silence that tells it to stop, and loops. So it also gets some rows from the silent end of a full window, each
+weighted to stand for those left out. A result that still looks wrong is made again on the full window.
+"""
+
+import math
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import ctranslate2
+import numpy as np
+from faster_whisper.feature_extractor import FeatureExtractor
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+from dragoman.audio import RATE_HZ
+from dragoman.listen.decoder import ROWS_PER_S, Decoder, Tokens, Tree
+from dragoman.listen.search import Beam, Draft, Hypothesis, Interrupted, repeated_tail, search
+from dragoman.listen.words import read_words
+from dragoman.models.runtime import open_ctranslate2, to_numpy
+from dragoman.storage import replacing
+from dragoman.turn import Samples, Transcript
+
+ROW_SAMPLES = RATE_HZ // ROWS_PER_S
+FULL_ROWS = 30 * ROWS_PER_S
+PADDING_ROWS = 20
+MIN_ROWS = 2 * ROWS_PER_S
+SILENCE_STRIDE = 20
+SILENCE_WEIGHT = 0.2
+MAX_TOKENS = 400
+TOKENS_PER_S = 30  # Hindi, the hungriest script here, takes about 20
+CONTEXT_TOKENS = 24
+TRANSCRIPT_BEAM = Beam(width=3, margin=1.5)
+ENGLISH_BEAM = Beam(width=2, margin=1.0)
+PEAK, MAX_GAIN = 0.5, 30  # quiet speech is raised toward this level
+SUSPECT_CONFIDENCE = 0.5
+NO_SPEECH = 0.6
+REPEAT_TOKENS = 10
+SKIP_S = 2.8
+
+
+@dataclass(frozen=True)
+class Request:
+    languages: Sequence[str]
+    """The language spoken, or the few that it may be."""
+    into_english: Collection[str] = ()
+    """The languages for which Whisper's own translation is wanted too."""
+    context: str = ""
+    """Text that came before, which the transcript will tend to agree with."""
+    english_context: str = ""
+    provisional: bool = False
+    """A draft, which is not worth a second attempt."""
+    draft: Draft = field(default_factory=Draft)
+    interrupted: Callable[[], bool] = lambda: False
+
+
+@dataclass(frozen=True)
+class _Attempt:
+    transcript: Transcript
+    suspect: bool
+    no_speech: float
+
+
+class Whisper:
+    def __init__(self, folder: Path) -> None:
+        self.name = folder.name
+        self._decoder = Decoder(folder)
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._features = FeatureExtractor(feature_size=self._decoder.mel_bins)
+        nothing = np.zeros(0, np.float32)
+        self._encoder = open_ctranslate2(
+            ctranslate2.models.Whisper, folder, lambda model: model.encode(self._spectrogram(nothing, 10))
+        )
+        self._end = self._token("endoftext")
+        self._no_speech = "nospeech" if self._tokenizer.token_to_id("<|nospeech|>") else "nocaptions"
+        # Of a full window of silence. It is kept because it takes longer to make than the model takes to load.
+        if not (kept := folder / "silence.npy").is_file():
+            with replacing(kept) as draft:
+                np.save(draft, self._encode(nothing, FULL_ROWS))
+        self._silence: NDArray[np.float32] = np.load(kept)
+
+    def recognise(self, samples: Samples, request: Request) -> Transcript:
+        """Transcribe up to 30 s."""
+        samples = samples * np.float32(np.clip(PEAK / (np.abs(samples).max() + 1e-9), 1, MAX_GAIN))
+        rows = min(FULL_ROWS, max(MIN_ROWS, len(samples) // ROW_SAMPLES + PADDING_ROWS))
+        attempt = self._attempt(samples, rows, request)
+        if attempt.suspect and not request.provisional:
+            if request.interrupted():
+                raise Interrupted
+            attempt = self._attempt(samples, FULL_ROWS, replace(request, context="", english_context=""))
+            if attempt.no_speech > NO_SPEECH and attempt.transcript.confidence < SUSPECT_CONFIDENCE:
+                return Transcript("", attempt.transcript.language)
+        return attempt.transcript
+
+    def _attempt(self, samples: Samples, rows: int, request: Request) -> _Attempt:
+        tree = self._tree(samples, rows)
+        start = self._token("startoftranscript")
+
+        def probabilities(names: Sequence[str]) -> NDArray[np.float32]:
+            """Of these tokens right after the start, if nothing else could come."""
+            tree.evaluate([(start,)])
+            logits = tree.steps[start,].special[[self._token(name) - start for name in names]]
+            return np.asarray(np.exp(logits - np.logaddexp.reduce(logits)))
+
+        codes = [tag.partition("-")[0] for tag in request.languages]
+        odds = probabilities(codes) if len(codes) > 1 else np.ones(1)
+        code, language = codes[odds.argmax()], request.languages[odds.argmax()]
+        beams = {self._prompt(request.context, code, "transcribe"): TRANSCRIPT_BEAM}
+        if language in request.into_english:
+            beams[self._prompt(request.english_context, code, "translate")] = ENGLISH_BEAM
+        limit = min(MAX_TOKENS, 12 + TOKENS_PER_S * len(samples) // RATE_HZ)
+        heard, *english = search(tree, beams, self._end, limit, request.draft, request.interrupted)
+
+        best, prompt = heard[0], next(iter(beams))
+        steps = [tree.steps[prompt + best.tokens[:at]] for at in range(len(best.tokens))]
+        words, confidence = read_words(self._tokenizer, best.tokens, steps)
+        usable = best.ended and confidence > 0
+        transcript = Transcript(
+            self._texts([best])[0] if usable else "",
+            language,
+            confidence,
+            alternatives=self._texts([h for h in heard[1:] if h.ended]),
+            english=self._texts([h for found in english for h in found if h.ended]),
+            words=words if usable else (),
+            unusable=not usable,
+            language_probability=float(odds.max()),
+            skipped_s=_skipped_s([step.row for step in steps], len(samples) // ROW_SAMPLES),
+        )
+        suspect = (
+            not usable
+            or confidence < SUSPECT_CONFIDENCE
+            or transcript.skipped_s is not None
+            or any(_repeats(found[0]) for found in (heard, *english))
+        )
+        return _Attempt(
+            transcript, suspect, float(probabilities([self._no_speech, code])[0]) if suspect else 0
+        )
+
+    def _prompt(self, context: str, language: str, task: str) -> Tokens:
+        prompt = tuple(map(self._token, ("startoftranscript", language, task, "notimestamps")))
+        if not context:
+            return prompt
+        earlier = [
+            t for t in self._tokenizer.encode(f" {context}", add_special_tokens=False).ids if t < self._end
+        ]
+        return (self._token("startofprev"), *earlier[-CONTEXT_TOKENS:], *prompt)
+
+    def _tree(self, samples: Samples, rows: int) -> Tree:
+        silence = self._silence[: rows - 1 : -SILENCE_STRIDE]
+        bias = np.zeros(rows + len(silence), np.float32)
+        bias[rows:] = math.log(SILENCE_STRIDE * SILENCE_WEIGHT)
+        states = np.concatenate([self._encode(samples, rows), silence])
+        return Tree(self._decoder, states, bias, len(samples) // ROW_SAMPLES + 1)
+
+    def _encode(self, samples: Samples, rows: int) -> NDArray[np.float32]:
+        return np.asarray(to_numpy(self._encoder.encode(self._spectrogram(samples, rows)))[0])
+
+    def _spectrogram(self, samples: Samples, rows: int) -> object:
+        padded = np.pad(samples, (0, rows * ROW_SAMPLES - len(samples)))
+        return ctranslate2.StorageView.from_array(
+            np.ascontiguousarray(self._features(padded, padding=0)[None])
+        )
+
+    def _token(self, name: str) -> int:
+        return int(self._tokenizer.token_to_id(f"<|{name}|>"))
+
+    def _texts(self, hypotheses: Sequence[Hypothesis]) -> tuple[str, ...]:
+        return tuple(
+            dict.fromkeys(" ".join(self._tokenizer.decode(list(h.tokens)).split()) for h in hypotheses)
+        )
+
+
+def _repeats(hypothesis: Hypothesis) -> bool:
+    """A short window's usual failure is to say the sentence twice."""
+    return not hypothesis.ended or repeated_tail(hypothesis.tokens, copies=2) >= REPEAT_TOKENS
+
+
+def _skipped_s(rows: Sequence[int], speech_rows: int) -> float | None:
+    """The middle of the longest run of speech that no token listened to, if it is too long for one word."""
+    marks = np.array([0, *sorted(rows), speech_rows])
+    widest = int(np.diff(marks).argmax())
+    start, end = marks[widest : widest + 2] / ROWS_PER_S
+    return float(start + end) / 2 if end - start > SKIP_S else None

@@ -1,0 +1,66 @@
+"""eSpeak NG, the voice for languages that have no neural one. It is robotic, clear and instant."""
+
+import ctypes
+import os
+import threading
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+import espeakng_loader
+import numpy as np
+
+from dragoman.errors import InputError, ModelError
+from dragoman.turn import Samples
+
+WORDS_PER_MINUTE = 155  # its default of 175 is hard to follow
+# From speak_lib.h.
+_SYNCHRONOUS, _DO_NOT_EXIT, _RATE, _BY_CHARACTER, _UTF8, _END_PAUSE = 2, 0x8000, 1, 1, 1, 0x1000
+_Receiver = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_int, ctypes.c_void_p)
+_lock = threading.Lock()  # the library has one voice and one receiver for the whole process
+
+
+@cache
+def _library() -> tuple[Any, int]:
+    library = ctypes.CDLL(espeakng_loader.get_library_path())
+    rate_hz = library.espeak_Initialize(
+        _SYNCHRONOUS, 0, os.fsencode(espeakng_loader.get_data_path()), _DO_NOT_EXIT
+    )
+    if rate_hz <= 0:
+        raise ModelError("eSpeak NG did not start; install Dragoman again, in a folder with a shorter path")
+    return library, rate_hz
+
+
+class Espeak:
+    takes_sounds = False
+
+    def __init__(self, name: str, code: str) -> None:
+        self.name, self._code = name, code
+        with _lock:
+            self._library, self.rate_hz = _library()
+
+    def check(self, sentence: str) -> None:
+        if not any(character.isalnum() for character in sentence):
+            raise InputError(f"the voice {self.name} finds nothing to say in this text")
+
+    def synthesise(self, sentence: str, speed: float) -> Iterator[Samples]:
+        sound = bytearray()
+
+        def receive(samples: int | None, count: int, _events: int | None) -> int:
+            sound.extend(ctypes.string_at(samples, 2 * count) if samples else b"")
+            return 0
+
+        receiver = _Receiver(receive)
+        text = "".join(
+            c if c >= " " else " " for c in sentence
+        ).encode()  # a control character starts a command
+        with _lock:
+            if self._library.espeak_SetVoiceByName(self._code.encode()):
+                raise ModelError(f"eSpeak NG has no voice named {self._code}")
+            self._library.espeak_SetSynthCallback(receiver)
+            self._library.espeak_SetParameter(_RATE, round(WORDS_PER_MINUTE * speed), 0)
+            size = ctypes.c_size_t(len(text) + 1)
+            self._library.espeak_Synth(text, size, 0, _BY_CHARACTER, 0, _UTF8 | _END_PAUSE, None, None)
+        if not any(sound):
+            raise InputError(f"the voice {self.name} has no sounds for this text")
+        yield np.frombuffer(sound, np.int16).astype(np.float32) / 32768

@@ -1,0 +1,61 @@
+"""One language's text, through its spoken form and a voice."""
+
+import unicodedata
+from collections.abc import Iterator
+
+import numpy as np
+
+from dragoman.errors import InputError
+from dragoman.packs import Pack
+from dragoman.sentences import in_breaths, split_sentences
+from dragoman.speak.spoken import SpokenForm
+from dragoman.speak.voice import Voice
+from dragoman.turn import Speech
+
+SLOWEST, FASTEST = 0.5, 2.0
+PAUSE_S = 0.25
+_PACE = {"gentle": 0.9, "urgent": 1.1}
+MAX_CHARACTERS = 400  # in one breath; a neural voice's time and memory grow with the square of it
+_ANY_LANGUAGE = {"LATIN", "GREEK", "MICRO", "MODIFIER", "MASCULINE", "FEMININE"}  # drugs, units, ordinals
+
+
+class Speaker:
+    def __init__(self, pack: Pack, voice: Voice, form: SpokenForm) -> None:
+        self.pack, self.voice, self.form = pack, voice, form
+        self._scripts = _scripts(pack.own_name) | _ANY_LANGUAGE
+
+    def check(self, text: str) -> None:
+        """Raise an InputError if any of the text would be left unsaid."""
+        for breath in self._breaths(text):
+            self.voice.check(breath)
+
+    def speak(self, text: str, speed: float = 1.0, manner: str | None = None) -> Iterator[Speech]:
+        if not SLOWEST <= speed <= FASTEST:
+            raise InputError(f"the speed must be between {SLOWEST} and {FASTEST}")
+        speed *= _PACE.get(manner or "", 1)
+        rate_hz = self.voice.rate_hz
+        for breath in self._breaths(text):
+            yield from (Speech(samples, rate_hz) for samples in self.voice.synthesise(breath, speed))
+            yield Speech(np.zeros(round(PAUSE_S / speed * rate_hz), np.float32), rate_hz)
+
+    def _breaths(self, text: str) -> list[str]:
+        if foreign := _scripts(text) - self._scripts:
+            raise InputError(f"the {self.pack.name} voice has no sounds for {min(foreign).title()} letters")
+        if not any(character.isalnum() for character in text):
+            raise InputError("there are no words to say")
+        written_out = self.form.for_voice if self.voice.takes_sounds else self.form.say
+        lines = (
+            written_out(line) for line in text.splitlines()
+        )  # whole, since "Dr." and "mg." end no sentence
+        sentences = (sentence for line in lines for sentence in split_sentences(line, self.pack.tag))
+        return [
+            breath
+            for sentence in sentences
+            for breath in in_breaths(sentence, MAX_CHARACTERS)
+            if any(map(str.isalnum, breath))
+        ]
+
+
+def _scripts(text: str) -> set[str]:
+    letters = {c for c in unicodedata.normalize("NFKC", text) if c.isalpha()}
+    return {unicodedata.name(letter, "UNKNOWN").split()[0] for letter in letters}
