@@ -1,0 +1,17 @@
+"""Prepared translations: a book of meanings with each language's wordings, and a matcher that finds them."""
+
+from dragoman.translate.phrasebook.book import Phrasebook
+from dragoman.translate.phrasebook.entry import Address, Choice, Entry, Phrase, Slot, Wording
+from dragoman.translate.phrasebook.medication import medication, medication_slots
+
+__all__ = [
+    "Address",
+    "Choice",
+    "Entry",
+    "Phrase",
+    "Phrasebook",
+    "Slot",
+    "Wording",
+    "medication",
+    "medication_slots",
+]
