@@ -1,14 +1,15 @@
 """One direction of a conversation: from what was heard or typed to a checked turn."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
 
-from dragoman.engines import Engines
+from dragoman.engines import Engines, Routes
 from dragoman.errors import InputError, Unavailable
 from dragoman.listen.doubts import doubts, is_unusable, same_facts
 from dragoman.packs import Pack
 from dragoman.sentences import in_breaths, split_sentences
+from dragoman.translate.phrasebook import Address, Entry
 from dragoman.translate.pivot import pivot_name, translate_text
 from dragoman.translate.repair import Hints
 from dragoman.turn import BackTranslation, Choice, Finding, Part, Span, Transcript, Turn
@@ -16,6 +17,14 @@ from dragoman.turn import BackTranslation, Choice, Finding, Part, Span, Transcri
 MAX_CHARACTERS = 1_000_000  # of one turn; a day of talk is half of it
 MAX_SENTENCE_CHARACTERS = 600  # a longer run with no full stop is checked in parts
 MAX_CHOICES = 8
+
+
+@dataclass
+class Context:
+    """What both directions know of the conversation."""
+
+    genders: dict[str, str] = field(default_factory=dict)
+    last_phrase: Entry | None = None
 
 
 @dataclass
@@ -48,12 +57,15 @@ class _Draft:
 
 
 class Direction:
-    def __init__(self, engines: Engines, source: Pack, target: Pack) -> None:
-        self.source, self.target = source, target
-        self.routes = engines.routes(source, target)
+    def __init__(self, engines: Engines, source: Pack, target: Pack, context: Context) -> None:
+        self.source, self.target, self._context = source, target, context
         self._engines = engines
         self._reader = engines.reader(source)
         self._repairer = engines.repairer(source, target)
+
+    @property
+    def routes(self) -> Routes:
+        return self._engines.routes(self.source, self.target)
 
     def prepare(self) -> None:
         """Load the best translator, and warm up what the first turn would otherwise wait for."""
@@ -71,6 +83,15 @@ class Direction:
         for sentence in self._sentences(text) if any(map(str.isalnum, text)) else ():
             draft.add(sentence, *self._sentence(sentence, Hints()))
         return self._turn(draft) if draft.parts else self._repeat("nothing_heard")
+
+    def prepared(self, entries: Iterable[tuple[str, Mapping[str, object]]]) -> Turn:
+        draft = _Draft()
+        for id, values in entries:
+            part = self._phrase(id, values)
+            draft.add(part.source, part, ())
+        if not draft.parts:
+            raise InputError("no phrase was given")
+        return self._turn(draft)
 
     def spoken(
         self, stretches: Sequence[Transcript], earlier: Turn | None = None, *, read_back_allergy: bool = False
@@ -141,6 +162,15 @@ class Direction:
             notes.append(Finding("sense", self._message("sense", said=ambiguity.word), ambiguity.span))
             notes += [Choice("sense", sense.label, sense.sentence) for sense in ambiguity.senses]
         return Part(best.source, best.text, best.method), notes
+
+    def _phrase(self, id: str, values: Mapping[str, object]) -> Part:
+        genders, book = self._context.genders, self._engines.phrasebook()
+        address = Address(genders.get(self.source.tag), genders.get(self.target.tag))
+        said, given = (book.render(id, pack.tag, values, address) for pack in (self.source, self.target))
+        recording = str(given.recording) if given.recording else None
+        return Part(
+            said.text, given.text, f"phrase {id}, {given.review}", id, recording, given.manner or None
+        )
 
     def _turn(self, draft: _Draft) -> Turn:
         if draft.translation and not self._can_be_said(draft.translation):

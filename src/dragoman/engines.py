@@ -25,6 +25,7 @@ from dragoman.speak.voice import Voice
 from dragoman.translate.apertium import Apertium
 from dragoman.translate.glossary import Glossary
 from dragoman.translate.neural import NeuralModel
+from dragoman.translate.phrasebook import Phrasebook
 from dragoman.translate.pivot import Pivot
 from dragoman.translate.repair import Checked, Repairer
 from dragoman.translate.translator import Translator
@@ -72,6 +73,9 @@ class Engines:
         readers = self.reader(source), self.reader(target)
         encoder = self.encoder() if all(reader.has_vocabulary for reader in readers) else None
         return Repairer(Checker(*readers, encoder), self.glossary())
+
+    def phrasebook(self) -> Phrasebook:
+        return self._once("phrasebook", lambda: Phrasebook.load(self.shelf))
 
     def recogniser(self, pack: Pack) -> Whisper:
         def load() -> Whisper:

@@ -2,15 +2,16 @@
 
 import contextlib
 import itertools
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Self
 
 from numpy.typing import ArrayLike
 
 from dragoman.audio import RATE_HZ, read_audio
-from dragoman.direction import Direction
+from dragoman.direction import Context, Direction
 from dragoman.engines import Engines
 from dragoman.errors import InputError, Unavailable
 from dragoman.listen.listener import Heard, Listener
@@ -18,7 +19,9 @@ from dragoman.listen.whisper import Request
 from dragoman.packs import Pack
 from dragoman.speak.playback import Playback
 from dragoman.speak.speaker import FASTEST
-from dragoman.turn import Caption, Event, Finding, Speech, Stop, Transcript, Turn
+from dragoman.translate.phrasebook import Entry
+from dragoman.turn import Caption, Event, Finding, Speech, Stop, Turn
+from dragoman.turn_taking import TurnTaker
 
 ECHO_CHARACTERS = 1000
 
@@ -35,9 +38,19 @@ class Interpreter:
         self.speed = 1.0
         self.voices: dict[str, str] = {}
         """A voice's name for each language tag, where the best one is not wanted."""
+        self.forget()
+
+    def forget(self) -> None:
+        """Drop every word of this conversation, and who was in it. The models stay loaded."""
         self.playback = Playback()
+        self._context = Context()
         self._directions: dict[str, Direction] = {}
         self._begun: tuple[object, Iterator[Speech]] | None = None
+
+    @property
+    def genders(self) -> dict[str, str]:
+        """For each language tag, "female" or "male" if it is known of its speaker. Prepared phrases agree with it."""
+        return self._context.genders
 
     @classmethod
     def load(
@@ -60,12 +73,26 @@ class Interpreter:
         pack = self._pack(source)
         if pack.tag not in self._directions:
             target = next(other for other in self.languages if other != pack)
-            self._directions[pack.tag] = Direction(self.engines, pack, target)
+            self._directions[pack.tag] = Direction(self.engines, pack, target, self._context)
         return self._directions[pack.tag]
 
     def translate(self, text: str, source: str) -> Turn:
         """A turn for typed text, or for a transcript that the speaker has corrected."""
         return self.direction(source).typed(text)
+
+    def phrase(self, id: str, source: str, values: Mapping[str, object] | None = None) -> Turn:
+        """A turn for an entry of the phrasebook, with its slots filled."""
+        return self.phrases([(id, values or {})], source)
+
+    def phrases(self, entries: Iterable[tuple[str, Mapping[str, object]]], source: str) -> Turn:
+        """One turn for several entries, each an id with its values."""
+        return self.direction(source).prepared(entries)
+
+    def suggestions(self, speaker: str | None = None) -> list[Entry]:
+        """The phrases likely to come next, of the "clinician" or the "patient", after the last one spoken."""
+        last, book = self._context.last_phrase, self.engines.phrasebook()
+        likely = book.suggest(last.id, speaker) if last else []
+        return [entry for entry in likely if all(pack.tag in entry.wordings for pack in self.languages)]
 
     def interpret(
         self,
@@ -111,43 +138,13 @@ class Interpreter:
         buttonless = simultaneous or not source
         readers = {pack.tag: self.engines.reader(pack) for pack in packs} if buttonless else None
 
-        stretches: list[Heard] = []
-        earlier: Turn | None = None
-        prepared: tuple[Transcript, Turn] | None = None
-
-        def turn_of(heard: Sequence[Heard]) -> Turn:
-            direction = directions[heard[-1].transcript.language if heard else packs[0].tag]
-            before = earlier if simultaneous and earlier and earlier.source == direction.source.tag else None
-            turn = direction.spoken([each.transcript for each in heard], before, read_back_allergy=buttonless)
-            return replace(turn, span_s=(heard[0].span_s[0], heard[-1].span_s[1])) if heard else turn
-
-        for heard in Listener(chunks, recogniser, request, readers, simultaneous=simultaneous):
-            transcript = heard.transcript
-            if buttonless and self.playback.is_echo(transcript.text, heard.age_s):
-                continue
-            if not source and not simultaneous and transcript.text and self.playback.backlog_s:
-                self.playback.stop()
-                yield Stop()
-            if heard.state == "final":
-                stretches.append(heard)
-                if heard.ends_turn:
-                    turn = prepared[1] if prepared and prepared[0] is transcript else turn_of(stretches)
-                    if turn.heard or not buttonless or transcript.text or transcript.unusable:
-                        yield (earlier := turn)
-                    stretches = []
-                    continue
-            shown = [*stretches[-2:], heard] if heard.state != "final" else stretches[-3:]
-            if text := " ".join(each.transcript.text for each in shown).strip():
-                yield Caption(text, transcript.language)
-            if heard.state == "paused" and not stretches:
-                prepared = transcript, turn_of([heard])
-                self._begin(prepared[1], hurry=simultaneous)
-        if stretches or (source and not earlier):
-            yield turn_of(stretches)
+        listener = Listener(chunks, recogniser, request, readers, simultaneous=simultaneous)
+        begin = partial(self._begin, hurry=simultaneous)
+        return TurnTaker(directions, self.playback, begin, simultaneous=simultaneous).events(listener)
 
     def accept(self, turn: Turn) -> Turn:
         """The held turn, released by its speaker. It keeps its findings."""
-        if turn.verdict == "repeat" or not all(part.translation for part in turn.parts):
+        if turn.verdict == "repeat" or not all(part.translation or part.recording for part in turn.parts):
             raise InputError("this turn has no whole translation to accept; correct it, or say it again")
         return replace(turn, verdict="speak")
 
@@ -157,12 +154,14 @@ class Interpreter:
             raise InputError("a held turn is not spoken; accept it or correct it first")
         settings = self._settings(turn, speed or self.speed, hurry)
         begun, self._begun = self._begun, None
+        last = turn.parts[-1].phrase
+        self._context.last_phrase = self.engines.phrasebook()[last] if last else None
         said = self.engines.spoken_form(self._pack(turn.target)).say(turn.translation[:ECHO_CHARACTERS])
         said = f"{turn.translation[:ECHO_CHARACTERS]} {said}"  # the recogniser may write numbers either way
         for speech in (
             begun[1] if begun and begun[0] == (turn.parts, settings) else self._sound(turn, *settings)
         ):
-            self.playback.add(said, speech.duration_s)
+            self.playback.add(said, turn.target, speech.duration_s)
             yield speech
 
     def _begin(self, turn: Turn, hurry: bool) -> None:

@@ -1,15 +1,23 @@
 """The command line. Its modules import the library only when a command runs, so that help is instant."""
 
 import argparse
+import io
+import logging
 import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from dragoman.cli.output import BAD_INPUT, complain
+from dragoman.cli.output import BAD_INPUT, Teller, complain
 from dragoman.errors import DragomanError
 
-COMMAND_MODULES: tuple[str, ...] = ("check", "site",)
+COMMAND_MODULES: tuple[str, ...] = (
+    "interpret",
+    "text",
+    "languages",
+    "check",
+    "site",
+)
 """Each has `add_commands(commands)`, which adds parsers whose `run(args)` returns the exit status."""
 
 
@@ -19,6 +27,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for name in COMMAND_MODULES:
         import_module(f"dragoman.cli.{name}").add_commands(commands)
     args = parser.parse_args(arguments)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")  # whatever the console's code page
+    logging.getLogger("dragoman").handlers = [Teller()]
     try:
         return int(args.run(args))
     except BrokenPipeError:  # the reader, such as `head`, has had enough

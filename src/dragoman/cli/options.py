@@ -1,12 +1,16 @@
 """The arguments that several commands share."""
 
 import argparse
+import os
 import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from dragoman.errors import InputError
+
+if TYPE_CHECKING:
+    from dragoman.engines import Engines
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 
@@ -37,6 +41,27 @@ def add_language(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--lang", required=True, metavar="L", help="the language, by tag or name")
 
 
+def add_speed(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--speed", type=float, default=1.0, help="of the voice, from 0.5 to 2 (default 1)")
+
+
+def add_models(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--model",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="prefer this recogniser, translator or voice",
+    )
+
+
+def engines(args: argparse.Namespace) -> "Engines":
+    """For a command with `add_models`."""
+    from dragoman.engines import Engines
+
+    return Engines(args.pack, args.model)
+
+
 def add_text(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("text", nargs="?", metavar="TEXT", help="the text; without it, standard input")
 
@@ -44,7 +69,7 @@ def add_text(parser: argparse.ArgumentParser) -> None:
 def texts(args: argparse.Namespace) -> Iterator[str]:
     """The TEXT argument, or else each line of standard input."""
     if args.text is not None:
-        yield args.text
+        yield os.fsencode(args.text).decode(errors="replace")
         return
     for number, line in enumerate(sys.stdin.buffer, 1):
         try:

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from dragoman.listen.voice_activity import FRAME_S, TAIL_FRAMES, Frame, VoiceDetector
 
-AHEAD_FRAMES = round(60 / FRAME_S)  # how far reading may run ahead, which keeps memory flat for long files
+AHEAD_FRAMES = round(20 / FRAME_S)  # how far reading may run ahead, which keeps memory flat for long files
 
 
 class Feed:
@@ -20,7 +20,7 @@ class Feed:
         self._queue: queue.Queue[Frame | BaseException | None] = queue.Queue(AHEAD_FRAMES)
         self._closed = threading.Event()
         self._chunks, self._started = chunks, time.monotonic()
-        self.latest_s = 0.0
+        self._latest_s = self._taken_s = 0.0
         self._ended = False
         self.last_voiced_s = -1.0
 
@@ -30,6 +30,7 @@ class Feed:
             while (item := self._queue.get()) is not None:
                 if isinstance(item, BaseException):
                     raise item
+                self._taken_s = item.time_s
                 yield item
         finally:
             self._closed.set()
@@ -37,7 +38,14 @@ class Feed:
     @property
     def live(self) -> bool:
         """The audio comes about as fast as it is spoken, so there is time to spare between its chunks."""
-        return time.monotonic() - self._started > self.latest_s / 2 and self._queue.qsize() < AHEAD_FRAMES / 4
+        return (
+            time.monotonic() - self._started > self._latest_s / 2 and self._queue.qsize() < AHEAD_FRAMES / 2
+        )
+
+    @property
+    def now_s(self) -> float:
+        """How far the speaker has got. In a recording, what is read ahead has not been said yet."""
+        return self._latest_s if self.live else self._taken_s
 
     @property
     def idle(self) -> bool:
@@ -46,7 +54,7 @@ class Feed:
     @property
     def resting(self) -> bool:
         """The speaker has paused or finished."""
-        return self._ended or self.latest_s - self.last_voiced_s > (TAIL_FRAMES - 0.5) * FRAME_S
+        return self._ended or self._latest_s - self.last_voiced_s > (TAIL_FRAMES - 0.5) * FRAME_S
 
     def _read(self) -> None:
         try:
@@ -61,7 +69,7 @@ class Feed:
 
     def _put(self, item: Frame | BaseException | None) -> bool:
         if isinstance(item, Frame):
-            self.latest_s = item.time_s
+            self._latest_s = item.time_s
             self.last_voiced_s = item.time_s if item.voiced else self.last_voiced_s
         else:
             self._ended = True

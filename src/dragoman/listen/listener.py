@@ -21,6 +21,7 @@ from dragoman.listen.whisper import Request, Whisper
 from dragoman.turn import Transcript
 
 DRAFT_EVERY_S = 0.8
+DRAFT_GROWTH = 0.25  # a long stretch is drafted less often, since a release must wait for its encoder
 LONG_S, LONG_PAUSE_S = 12, 0.45  # a stretch this long ends at a pause that long
 LONGEST_S = 24
 HALVED_FROM_S = 4
@@ -34,8 +35,8 @@ State = Literal["draft", "paused", "final"]
 class Heard:
     transcript: Transcript
     span_s: tuple[float, float]
-    age_s: float
-    """How long ago, in the stream, its speech began."""
+    now_s: float
+    """How far the stream had got."""
     state: State
     """A `paused` transcript comes again as `final`, unless the speaker goes on."""
     ends_turn: bool = False
@@ -111,7 +112,7 @@ class Listener:
         grown_s = self._buffer.duration_s - self._tried_s
         if self._simultaneous and grown_s >= UNSETTLED_S:
             return True
-        return grown_s >= DRAFT_EVERY_S and self._feed.idle
+        return grown_s >= max(DRAFT_EVERY_S, self._tried_s * DRAFT_GROWTH) and self._feed.idle
 
     def _in_speech(self) -> Iterator[Heard]:
         feed, frames, before = self._feed, self._buffer.speech(), self._latest
@@ -161,7 +162,7 @@ class Listener:
     ) -> Heard:
         voiced = [frame for frame in frames if frame.voiced] or frames
         start_s, end_s = round(voiced[0].time_s, 3), round(voiced[-1].time_s + FRAME_S, 3)
-        return Heard(transcript, (start_s, end_s), self._feed.latest_s - start_s, state, ends_turn)
+        return Heard(transcript, (start_s, end_s), self._feed.now_s, state, ends_turn)
 
 
 def _between(frames: list[Frame], heard: Transcript, count: int) -> int | None:
