@@ -5,7 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from dragoman.facts.compose import NOON_MIN, described
-from dragoman.facts.fact import NUMERIC, Difference, Fact, Reading, overlap
+from dragoman.facts.fact import NUMERIC, Difference, Fact, Reading, figure, overlap
 from dragoman.facts.units import DAY_S, SECONDS, family, is_dose, magnitude, may_go_unsaid
 
 Test = Callable[[Fact, Fact], bool]
@@ -21,7 +21,7 @@ def compare_amounts(
     def unit_stands_apart(a: Fact, b: Fact) -> bool:
         return _bare(a, b, source) or _bare(b, a, translation)
 
-    tests: list[Test] = [_same, *([_converted] if conversions else []), unit_stands_apart]
+    tests: list[Test] = [_same, _on_the_clock, *([_converted] if conversions else []), unit_stands_apart]
     pairs = [pair for test in tests for pair in _take(said, given, _any_reading(test), _both_certain)]
     pairs += [pair for test in tests for pair in _take(said, given, _any_reading(test), _either_certain)]
     for test in tests:
@@ -38,9 +38,12 @@ def compare_amounts(
     return differences, pairs
 
 
-def compare_digits(source: Reading, translation: Reading) -> list[Difference]:
-    """For a language without a vocabulary: what is in digits must be there, with the same unit symbol."""
-    said, given = _numerals(source), _numerals(translation)
+def compare_digits(source: Reading, translation: Reading, read: tuple[bool, bool]) -> list[Difference]:
+    """For a language without a vocabulary: what is in digits must be there, with the same unit symbol.
+
+    `read` tells which of the two languages has one.
+    """
+    said, given = _numerals(source, read[1]), _numerals(translation, read[0])
     pairs = _take(said, given, lambda a, b: a.value == b.value, lambda a, b: True)
     differences = [
         Difference("unit", x, y)
@@ -54,20 +57,23 @@ def compare_digits(source: Reading, translation: Reading) -> list[Difference]:
     return differences + [Difference("number", None, fact) for fact in given if fact.certain]
 
 
-def _numerals(reading: Reading) -> list[Fact]:
-    """Number words only vouch for digits on the other side, where words cannot be read."""
+def _numerals(reading: Reading, other_is_read: bool) -> list[Fact]:
+    """A number word must be answered only if the other sentence's words can be read; it may always vouch."""
     found = [
-        replace(fact, certain=not reading.text[fact.span[0]].isalpha())
+        replace(
+            fact,
+            value=fact.value.removeprefix("month "),
+            certain=not reading.text[fact.span[0]].isalpha()
+            or (other_is_read and fact.kind == "number" and fact.amount != 1),
+        )
         for number in reading.numerals
         for fact in (_split_date(number) if number.kind == "date" else [number])
     ]
-    spelled = [
-        replace(fact, value=str(amount), certain=False)
+    return found + [
+        replace(fact, value=figure(amount), certain=False)
         for fact in reading.of(*NUMERIC)
-        for amount in (fact.times or fact.amount,)
-        if amount and not any(overlap(fact.span, number.span) for number in found)
+        if (amount := fact.times or fact.amount) and all(number.amount != amount for number in found)
     ]
-    return [replace(f, value=f.value.removeprefix("month ")) for f in found] + spelled
 
 
 def _measured(number: Fact, reading: Reading) -> Fact | None:
@@ -130,7 +136,7 @@ def _either_certain(a: Fact, b: Fact) -> bool:
 
 def _worth_pairing(a: Fact, b: Fact) -> bool:
     """ "A spoon" and "a drop" differ, though neither is surely a number."""
-    if a.certain and b.certain:
+    if (a.certain and b.certain) or a.kind == b.kind == "ordinal":
         return True
     return all(f.certain or f.unit for f in (a, b)) and (
         a.certain or b.certain or a.kind == b.kind != "frequency"
@@ -157,6 +163,17 @@ def _same(a: Fact, b: Fact) -> bool:
     if a.unit in SECONDS and b.unit in SECONDS:
         return magnitude(a.amount, a.unit) == magnitude(b.amount, b.unit)
     return a.value == b.value or (a.amount is not None and a.amount == b.amount and _same_unit(a, b))
+
+
+def _on_the_clock(a: Fact, b: Fact) -> bool:
+    """ "1 h 30" is a length of time as well as a time of day."""
+    time, length = (a, b) if a.kind == "time" else (b, a)
+    lasts = length.kind == "duration" and magnitude(length.amount, length.unit)
+    return (
+        time.kind == "time"
+        and bool(time.amount and time.amount % 60)
+        and lasts == magnitude(time.amount, "minute")
+    )
 
 
 def _converted(a: Fact, b: Fact) -> bool:
@@ -196,10 +213,12 @@ def _names_pills(reading: Reading, full: Fact) -> bool:
 
 def _implied(fact: Fact, other: Reading) -> bool:
     """Whether the other sentence says the same without a number: "morning and night", "both arms"."""
-    if fact.kind == "frequency" and magnitude(fact.amount, fact.unit) == ("time", DAY_S):
+    if fact.kind == "frequency" and magnitude(fact.amount, fact.unit) == ("time", Fraction(DAY_S)):
         return fact.times == len({family(part.value) for part in other.of("daypart")})
     if fact.kind == "quantity" and fact.amount == 2 and not fact.unit:
         return any(side.value == "both" for side in other.of("side"))
+    if fact.value == "2 day":
+        return any(day.value in ("ereyesterday", "overmorrow") for day in other.of("day"))
     if fact.value in ("12", "12:00", "00:00"):
         return any(part.value in ("noon", "night/midnight") for part in other.of("daypart"))
     return False

@@ -1,12 +1,14 @@
 """The comparison of a sentence with its translation."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING, Literal
 
+from dragoman.errors import InputError
 from dragoman.facts.alignment import Alignment, Encoded
 from dragoman.facts.amounts import compare_amounts, compare_digits
 from dragoman.facts.coverage import stray_clauses
-from dragoman.facts.fact import Difference, Reading
+from dragoman.facts.fact import NUMERIC, Difference, Reading
 from dragoman.facts.garbled import breakdown, lost_names, respelled_drugs, untranslated
 from dragoman.facts.messages import finding
 from dragoman.facts.negation import compare_negations
@@ -18,6 +20,9 @@ from dragoman.turn import Finding
 
 if TYPE_CHECKING:
     from dragoman.models.encoder import SentenceEncoder
+
+MAX_COUNTED = 300
+"""Each number of one text may be tried against each of the other, so there is a limit."""
 
 
 class Checker:
@@ -44,6 +49,8 @@ class Checker:
         self._vocabularies = (
             (self.source_reader.vocabulary, self.target_reader.vocabulary) if translates else None
         )
+        tables = [reader.vocabulary.tables for reader in (self.source_reader, self.target_reader)]
+        self._one_sided = (tables[0] ^ tables[1]) - {*NUMERIC, "unit", "name"} if all(tables) else set()
         self._last: tuple[Reading, Encoded | None] | None = None
 
     @property
@@ -56,25 +63,42 @@ class Checker:
     def compare(self, source: str, translation: str) -> tuple[Finding, ...]:
         """The findings, numbers first. The last source is remembered, so its candidates cost less."""
         last = self._last
-        said, encoded = last if last and last[0].text == source else (self.source_reader.parse(source), None)
-        given = self.target_reader.parse(translation)
+        said, encoded = (
+            last if last and last[0].text == source else (self._read(source, self.source_reader), None)
+        )
+        given = self._read(translation, self.target_reader)
         alignment = Alignment(said, given, self._encoder, encoded)
-        differences = self._differences(alignment)
-        findings = dict.fromkeys(finding(found, said, given, self.source_reader) for found in differences)
+        findings: dict[str, Finding] = {}
+        for difference in self._differences(alignment):
+            found = finding(difference, said, given, self.source_reader)
+            findings.setdefault(found.message, found)
         self._last = said, alignment.encoded
-        return tuple({found.message: found for found in reversed(findings)}.values())[::-1]
+        return tuple(findings.values())
 
     def forget(self) -> None:
         """Drop the remembered source, when a conversation ends."""
         self._last = None
+
+    def _read(self, text: str, reader: FactsReader) -> Reading:
+        """Kinds of fact that only one of the vocabularies has cannot be compared."""
+        reading = reader.parse(text)
+        return replace(reading, facts=tuple(f for f in reading.facts if f.kind not in self._one_sided))
 
     def _differences(self, alignment: Alignment) -> Iterator[Difference]:
         said, given = alignment.source, alignment.translation
         if broken := breakdown(said, given, self._vocabularies):
             yield broken
             return
+        if (
+            count := max(len(side.of(*NUMERIC, "negation", "drug", "name")) for side in (said, given))
+        ) > MAX_COUNTED:
+            raise InputError(
+                f"a text has {count} numbers, negations and names, over the limit of {MAX_COUNTED}; split it"
+            )
         if self.scope == "digits":
-            yield from compare_digits(said, given)
+            yield from compare_digits(
+                said, given, (self.source_reader.has_vocabulary, self.target_reader.has_vocabulary)
+            )
             return
         differences, numbers = compare_amounts(said, given, conversions=self._conversions)
         yield from differences

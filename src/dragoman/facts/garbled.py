@@ -41,7 +41,7 @@ def _passage(words: Sequence[Word]) -> Fact:
 
 
 def _longest_loop(words: Sequence[Word], *, least: bool = False) -> Sequence[Word]:
-    """The longest run that repeats a word or two three times, or more words twice; with `least`, any twice."""
+    """The longest run that says one or two words thrice, or more twice; with `least`, any words twice."""
     keys = [word.key for word in words]
     best = (0, 0)
     for size in range(1, _MAX_LOOP_WORDS + 1):
@@ -76,8 +76,9 @@ def _handed_back(source: Reading, translation: Reading, own: Vocabulary, other: 
 def _plain_words(reading: Reading) -> list[Word]:
     """The words that are not numbers, units, drugs or names, all of which may rightly be copied."""
     kept = [f.span for f in reading.of("drug", "name")]
-    kept += [f.span for f in reading.facts if f.unit and f.span[1] - f.span[0] <= 8 and f.kind != "duration"]
-    return [w for w in reading.words if w.key.isalpha() and not any(overlap(w.span, span) for span in kept)]
+    kept += [f.span for f in reading.of("quantity", "unit") if f.unit]
+    offsets = {offset for span in kept for offset in range(*span)}
+    return [word for word in reading.words if word.key.isalpha() and word.span[0] not in offsets]
 
 
 def untranslated(
@@ -86,15 +87,9 @@ def untranslated(
     """Words copied from the source that are no words of the other language, or mean something else there."""
     said = {word.key: word for word in source.words if not _capitalised(word, source)}
     for word in _plain_words(translation):
-        if (
-            word.key in said
-            and len(word.key) >= _MIN_UNTRANSLATED_LETTERS
-            and not _capitalised(word, translation)
-        ):
-            if _foreign(word, source, translation, own, other):
-                yield Difference(
-                    "untranslated", _passage([said.pop(word.key)]), _passage([word]), "untranslated"
-                )
+        copied = word.key in said and len(word.key) >= _MIN_UNTRANSLATED_LETTERS
+        if copied and not _capitalised(word, translation) and _foreign(word, source, translation, own, other):
+            yield Difference("untranslated", _passage([said.pop(word.key)]), _passage([word]), "untranslated")
 
 
 def _capitalised(word: Word, reading: Reading) -> bool:

@@ -17,13 +17,12 @@ _PIECE = re.compile(r"\{\w+\}|[<>]|[^\s<>{}]+")
 
 
 class Match(NamedTuple):
-    """Words `start` to `end` say the fact; with their context the pattern ran from `first` to `last`."""
+    """Words `start` to `end` say the fact; `context` counts the words and edges around them that it took."""
 
     fact: Fact
     start: int
     end: int
-    first: int
-    last: int
+    context: int
 
 
 class _Entry(NamedTuple):
@@ -146,7 +145,7 @@ class Chart:
         for fact in given:
             start, end = starts.get(fact.span[0]), ends.get(fact.span[1])
             if start is not None and end is not None:
-                self._given[fact.kind, start] = Match(fact, start, end, start, end)
+                self._given[fact.kind, start] = Match(fact, start, end, 0)
                 self._inside_given.update(range(start + 1, end))
 
     def all(self, table: str) -> list[Match]:
@@ -172,9 +171,10 @@ class Chart:
             start, end = path[entry.before], path[-1 - entry.after]
             if start < end and start not in self._inside_given and end not in self._inside_given:
                 span = self._words[start].span[0], self._words[end - 1].span[1]
-                inside = [part.fact for part in parts if start <= part.first < end]
+                inside = [part.fact for part in parts if start <= part.start < end]
                 if fact := compose(Fact(table, entry.key, span, certain=entry.certain), inside):
-                    found.append(Match(fact, start, end, path[0], index))
+                    edges = len(path) - len(set(path))
+                    found.append(Match(fact, start, end, start - path[0] + index - end + edges))
         if index < len(self._words):
             key = self._words[index].key
             for step in (key, *(f"{key[:n]}*" for n in node.stem_lengths if n <= len(key))):
@@ -186,8 +186,7 @@ class Chart:
                     self._walk(table, child, (*path, end), parts, found)
             else:
                 for match in self.at(slot, index):
-                    if match.start == index:
-                        self._walk(table, child, (*path, match.end), (*parts, match), found)
+                    self._walk(table, child, (*path, match.end), (*parts, match), found)
 
     def _built_in(self, slot: str, index: int) -> Iterator[int]:
         if slot == "gap":
@@ -213,7 +212,7 @@ def longest(matches: Iterable[Match]) -> list[list[Match]]:
     """The matches that stand, in groups over the same words: the most words win, then the most context."""
     groups: dict[tuple[int, int, int], list[Match]] = {}
     for match in matches:
-        rank = match.start - match.end, match.first - match.last, match.start
+        rank = match.start - match.end, -match.context, match.start
         groups.setdefault(rank, []).append(match)
     taken: set[int] = set()
     kept = []

@@ -6,6 +6,9 @@ from dragoman.facts.alignment import ANCHORS, Alignment
 from dragoman.facts.fact import Difference, Fact, Reading
 from dragoman.facts.terms import bounds_a_number
 
+_HEDGES = ("stop", "avoid", "lack", "without")
+"""Doubtful negations of these values first answer for each other: "miss" for "perder", not for its "no"."""
+
 
 def compare_negations(alignment: Alignment) -> list[Difference]:
     source, translation = alignment.source, alignment.translation
@@ -24,10 +27,13 @@ def compare_negations(alignment: Alignment) -> list[Difference]:
 
 def _unanswered(own: list[Fact], spare: list[Fact], reading: Reading, other: Reading) -> list[Fact]:
     """The certain negations that the other sentence has nothing for, not even "stop" or "unable"."""
+    hedges = sum(not fact.certain and fact.value in _HEDGES for fact in own)
     own = [fact for fact in own if not (_cancelled(fact, own) or _turns_a_bound(fact, reading, other))]
     other_denies = any(fact.certain for fact in other.of("negation"))
     needed = [f for f in own if f.certain and not (other_denies and _said_once(f, reading, other))]
-    return needed[len([fact for fact in spare if fact.value != "no" or len(other.content) == 0]) :]
+    spare = [fact for fact in spare if fact.value != "no" or not other.content]
+    spent = min(hedges, sum(not fact.certain and fact.value in _HEDGES for fact in spare))
+    return needed[len(spare) - spent :]
 
 
 def _cancelled(fact: Fact, leftovers: list[Fact]) -> bool:
@@ -41,7 +47,7 @@ def _turns_a_bound(negation: Fact, reading: Reading, other: Reading) -> bool:
     return any(
         a.negated and a.clause == negation.clause and not b.negated and a.value != b.value
         for a in reading.of("comparison")
-        if bounds_a_number(a, reading)
+        if bounds_a_number(a, reading) or not a.certain
         for b in other.of("comparison")
         if b.certain
     )
@@ -57,7 +63,8 @@ def _said_once(negation: Fact, reading: Reading, other: Reading) -> bool:
 
 
 def _in_denial(fact: Fact, reading: Reading) -> bool:
-    return any(n.clause == fact.clause and (n.certain or n.value == "nor") for n in reading.of("negation"))
+    denials = (n for n in reading.of("negation") if n.value == "nor" or (n.certain and n.value == "not"))
+    return fact.negated or any(denial.clause == fact.clause for denial in denials)
 
 
 def _moved(alignment: Alignment) -> Iterator[Difference]:

@@ -10,7 +10,7 @@ from babel import Locale, UnknownLocaleError
 from babel.numbers import get_decimal_symbol
 from text_to_num import alpha2digit, find_numbers
 
-from dragoman.facts.fact import Fact, figure, overlap
+from dragoman.facts.fact import Fact, figure
 from dragoman.facts.words import Word
 
 _DATE = regex.compile(
@@ -139,6 +139,8 @@ class Numerals:
         whole = [fact for fact in numbers if fact.kind == "number" and fact.value.isdecimal()]
         starts, ends = {fact.span[0]: fact for fact in whole}, {fact.span[1]: fact for fact in whole}
         index_ending_at = {word.span[1]: index for index, word in enumerate(words)}
+        joined: list[Fact] = []
+        covered: set[int] = set()
         for index, word in enumerate(words):
             if word.key not in self._points:
                 continue
@@ -151,9 +153,12 @@ class Numerals:
             if digits:
                 before = ends.get(words[index - 1].span[1]) if index else None
                 span = (before or word).span[0], end
-                joined = _number(Fraction(f"{before.value if before else 0}.{digits}"), span)
-                numbers = [*(fact for fact in numbers if not overlap(fact.span, span)), joined]
-        return sorted(numbers, key=lambda fact: fact.span)
+                if span[0] not in covered:  # "1 point 2 point 3" is no decimal twice over
+                    joined.append(_number(Fraction(f"{before.value if before else 0}.{digits}"), span))
+                    covered.update(range(*span))
+        return sorted(
+            [*joined, *(f for f in numbers if f.span[0] not in covered)], key=lambda fact: fact.span
+        )
 
 
 def _number(amount: Fraction, span: tuple[int, int]) -> Fact:

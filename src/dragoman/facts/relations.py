@@ -17,7 +17,7 @@ _PARTNERS = {
     "drug": ("daypart", "person", "topic"),
     "comparison": ("drug", "topic"),
     "route": ("drug",),
-    "person": ("topic",),
+    "person": ("topic", "contrast", "unit", "drug"),
 }
 _MAX_TIED = 6
 _HEAD_WORDS = 2
@@ -108,7 +108,7 @@ def compare_ties(alignment: Alignment, numbers: Sequence[Pair]) -> Iterator[Diff
                 for x, y in combinations(alignment.twins(partner)[:_MAX_TIED], 2)
                 if None not in (ties := [_tie(first[i], second[i], x[i], y[i]) for i in (0, 1)])
             ]
-            if not all(kept) if kept else kind != "person" and _traded_places(first, second, alignment):
+            if not all(kept) if kept else _traded_places(first, second, alignment):
                 yield Difference(FINDING_KINDS.get(kind, kind), *first, "swapped")
                 return
 

@@ -26,12 +26,18 @@ _SHORTER = 0.75
 _EVERYDAY = ("food", "drink", "water", "sleep", "stool", "burn", "tired", "death", "drive")
 """Topics that faithful translations often leave to be understood."""
 _UNRELATED = 0.4
+_LONELY_ADDITION = 0.3
 
 
 def compare_terms(alignment: Alignment) -> Iterator[Difference]:
     source, translation = alignment.source, alignment.translation
     for kind, finding in FINDING_KINDS.items():
         lost, added = unsupported(kind, source, translation), unsupported(kind, translation, source)
+        if kind == "pronoun" and bool(lost) != bool(added):
+            lost, added = (
+                lost or _unconfirmed(source, translation),
+                added or _unconfirmed(translation, source),
+            )
         for a in list(lost):
             if b := next((b for b in added if _rivals(a, b, alignment)), None):
                 yield Difference(finding, a, b)
@@ -56,6 +62,13 @@ def unsupported(kind: str, reading: Reading, other: Reading) -> list[Fact]:
     return [fact for fact in facts if not _borne_out(fact, support, facts)]
 
 
+def _unconfirmed(reading: Reading, other: Reading) -> list[Fact]:
+    """Subjects that only a word of many readings bears out, as "tiene" does "he"."""
+    named = {_without_role(fact).value for fact in other.of("pronoun") if fact.certain and not fact.others}
+    subjects = (f for f in reading.of("pronoun") if f.value in ("he/subject", "she/subject") and not f.others)
+    return [_without_role(fact) for fact in subjects if _without_role(fact).value not in named]
+
+
 def _without_role(pronoun: Fact) -> Fact:
     first, *others = (Fact("pronoun", r.value.partition("/")[0], r.span) for r in pronoun.readings)
     return Fact("pronoun", first.value, first.span, others=tuple(others))
@@ -77,6 +90,8 @@ def _rivals(a: Fact, b: Fact, alignment: Alignment) -> bool:
     """Whether one stands in the other's place. "Not more" may well be "less"."""
     if a.kind in ("contrast", "comparison") and a.negated != b.negated:
         return False
+    if a.kind == "person" and a.value.startswith("child") and b.value.startswith("child"):
+        return "child/baby" not in (a.value, b.value)
     if a.kind == "contrast":
         return a.value.partition(".")[0] == b.value.partition(".")[0]
     return True
@@ -90,8 +105,10 @@ def _missed(fact: Fact, reading: Reading, alignment: Alignment) -> bool:
             or any(part.value in other.singulars for part in other.of("body"))
             or any(side.certain for side in other.of("side"))
         )
-    if fact.kind == "drug" or (fact.kind == "day" and fact.value != "today"):
+    if fact.kind == "drug":
         return True
+    if fact.kind == "day" and fact.value != "today":
+        return not (fact.value in ("ereyesterday", "overmorrow") and other.of("duration"))
     if fact.kind == "comparison":
         return bounds_a_number(fact, reading) and not (
             any(f.certain for f in other.of("comparison", "negation"))
@@ -106,8 +123,11 @@ def _missed(fact: Fact, reading: Reading, alignment: Alignment) -> bool:
         return False
     if alignment.encoder is None:
         return other.letters < _SHORTER * reading.letters
-    if fact.kind in ("body", "topic") and alignment.closeness(fact.span, reading) < _UNRELATED:
-        return True
+    if fact.kind in ("body", "topic"):
+        if reading is alignment.translation:  # translators spell out what the speaker left to be understood
+            return alignment.loneliness(fact.span, reading) > _LONELY_ADDITION
+        if alignment.closeness(fact.span, reading) < _UNRELATED:
+            return True
     return alignment.loneliness(fact.span, reading) > _LONELY[fact.kind]
 
 

@@ -21,10 +21,10 @@ _SCALES: dict[str, dict[str, int]] = {
     "volume": {"ml": 1, "cl": 10, "dl": 100, "l": 1_000},
     "length": {"mm": 1, "cm": 10, "m": 1_000, "km": 10**6},
 }
-_DOSES = frozenset(
-    "mcg mg g ml unit mmol meq tablet capsule drop puff spoon sachet patch suppository ampoule dose "
-    "injection".split()
-)
+_DOSES = {
+    *("mcg", "mg", "g", "ml", "unit", "mmol", "meq", "tablet", "capsule", "drop", "puff", "spoon"),
+    *("sachet", "patch", "suppository", "ampoule", "dose", "injection"),
+}
 _UNSPOKEN = frozenset({"degree", "year", "time", "mmhg"})
 
 

@@ -33,6 +33,7 @@ class Vocabulary:
     def __init__(self, pack: Pack) -> None:
         data = pack.data("facts")
         self.present = bool(data)
+        self.tables = frozenset(data)
         with self._blaming(pack.folder / "facts.toml"):
             self._read_settings(pack, data.get("settings", {}))
             for source in (data, tomllib.loads(_COMMON.read_text(encoding="utf-8"))):
