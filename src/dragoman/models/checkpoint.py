@@ -27,6 +27,8 @@ def read_weights(folder: Path) -> Weights:
         file = safetensors.safe_open(safe, "np")
         names = set(file.keys())
         return lambda name: file.get_tensor(name).astype(np.float32) if name in names else None
+    if not pickled.is_file():
+        raise ValueError(f"it has neither {' nor '.join(WEIGHT_FILES)}")
     tensors, storages = _read_zipped(pickled) if zipfile.is_zipfile(pickled) else _read_unzipped(pickled)
     return lambda name: tensors[name].array(storages) if name in tensors else None
 
@@ -62,7 +64,7 @@ class _Unpickler(pickle.Unpickler):
             return lambda tensor, *_: tensor
         if module == "torch" and name in _STORAGE_TYPES:
             return _STORAGE_TYPES[name]
-        raise ModelError(f"the checkpoint holds more than weights ({module}.{name}), so it was not opened")
+        raise ModelError(f"its checkpoint holds more than weights ({module}.{name}), so it was not opened")
 
     def persistent_load(self, pid: Any) -> str:
         _, dtype, key, *_ = pid

@@ -11,6 +11,7 @@ from ctranslate2 import specs
 from numpy.typing import NDArray
 from sentencepiece import SentencePieceProcessor
 
+from dragoman.errors import ModelError
 from dragoman.models.checkpoint import Weights, read_weights
 
 Config = dict[str, Any]
@@ -34,7 +35,9 @@ def read_json(path: Path) -> Config:
 
 def convert_marian(source: Path, target: Path) -> None:
     config, weights = read_json(source / "config.json"), read_weights(source)
-    vocabulary = _by_id(read_json(source / "vocab.json"))
+    if not config.get("share_encoder_decoder_embeddings", True):
+        raise ModelError("its two languages have separate vocabularies, which Dragoman does not read")
+    vocabulary = _by_id(read_json(source / "vocab.json"), config["vocab_size"])
     # Transformers adds a <pad> row only to start decoding from a zero embedding, which CTranslate2 can do itself.
     size = len(vocabulary) - (vocabulary[-1] == "<pad>")
     width = config["d_model"]
@@ -44,23 +47,24 @@ def convert_marian(source: Path, target: Path) -> None:
     if (bias := weights("final_logits_bias")) is not None and bias.any():
         spec.decoder.projection.bias = bias[0, :size]
     _save_translator(spec, vocabulary[:size], "</s>", target)
-    shutil.copyfile(source / "source.spm", target / "source.spm")
+    _copy_pieces(source / "source.spm", target)
 
 
 def convert_m2m100(source: Path, target: Path) -> None:
     config, weights = read_json(source / "config.json"), read_weights(source)
     size, width = config["vocab_size"], config["d_model"]
-    vocabulary = [*_by_id(read_json(source / "vocab.json")), *(f"__{tag}__" for tag in M2M100_LANGUAGES)]
+    ids = read_json(source / "vocab.json")
+    ids |= {f"__{tag}__": number for number, tag in enumerate(M2M100_LANGUAGES, len(ids))}
     first = config["pad_token_id"] + 1  # fairseq counts positions from after the padding index
     positions = _sinusoids(np.arange(config["max_position_embeddings"]) + first, width, width // 2 - 1)
     spec = _bart_like(config, weights, size, positions, pre_norm=True)
-    _save_translator(spec, _padded(vocabulary, size), "</s>", target)
-    shutil.copyfile(source / "sentencepiece.bpe.model", target / "source.spm")
+    _save_translator(spec, _by_id(ids, size), "</s>", target)
+    _copy_pieces(source / "sentencepiece.bpe.model", target)
 
 
 def convert_t5(source: Path, target: Path) -> None:
     config, weights = read_json(source / "config.json"), read_weights(source)
-    layers = config["num_layers"], config.get("num_decoder_layers", config["num_layers"])
+    layers = config["num_layers"], config.get("num_decoder_layers") or config["num_layers"]
     spec = specs.TransformerSpec.from_config(
         layers, config["num_heads"], pre_norm=True, relative_attention_bias=True, rms_norm=True
     )
@@ -95,7 +99,7 @@ def convert_t5(source: Path, target: Path) -> None:
             )
     spec.config.bos_token = "<pad>"
     _save_translator(spec, _padded(_pieces(source / "spiece.model"), config["vocab_size"]), "<pad>", target)
-    shutil.copyfile(source / "spiece.model", target / "source.spm")
+    _copy_pieces(source / "spiece.model", target)
 
 
 def convert_bert(source: Path, target: Path) -> None:
@@ -126,7 +130,7 @@ def convert_bert(source: Path, target: Path) -> None:
     spec.config.layer_norm_epsilon = config["layer_norm_eps"]
     spec.register_vocabulary(_padded([], config["vocab_size"]))  # it is only ever called with ids
     _save(spec, target)
-    shutil.copyfile(source / "sentencepiece.bpe.model", target / "source.spm")
+    _copy_pieces(source / "sentencepiece.bpe.model", target)
 
 
 def convert_whisper_encoder(source: Path, target: Path) -> None:
@@ -158,7 +162,8 @@ def _bart_like(
         pre_norm=pre_norm,
         activation=_ACTIVATIONS[config["activation_function"]],
     )
-    # Tied tensors are saved once, under whichever name came first.
+    # Tied tensors may be saved once, under any of their names. Some tc-big checkpoints also hold an lm_head that
+    # differs from the embeddings and gives nonsense, so that name comes last.
     tied = ("model.shared", "model.encoder.embed_tokens", "model.decoder.embed_tokens", "lm_head")
     shared = next((found[:size] for name in tied if (found := weights(f"{name}.weight")) is not None), None)
     spec.encoder.embeddings[0].weight = spec.decoder.embeddings.weight = spec.decoder.projection.weight = (
@@ -232,8 +237,17 @@ def _sinusoids(positions: NDArray[Any], width: int, steps: int) -> NDArray[np.fl
     return np.concatenate([np.sin(angles), np.cos(angles)], axis=1).astype(np.float32)
 
 
-def _by_id(ids: dict[str, int]) -> list[str]:
-    return sorted(ids, key=ids.__getitem__)
+def _by_id(ids: dict[str, int], size: int) -> list[str]:
+    """An id that no token has keeps its place, or every later token would get its neighbour's row."""
+    tokens = _padded([], size)
+    for token, number in ids.items():
+        tokens[number] = token
+    return tokens
+
+
+def _copy_pieces(path: Path, target: Path) -> None:
+    _pieces(path)  # damage must show now, while the model can still be fetched again
+    shutil.copyfile(path, target / "source.spm")
 
 
 def _pieces(path: Path) -> list[str]:

@@ -1,10 +1,14 @@
 """eSpeak NG, the voice for languages that have no neural one. It is robotic, clear and instant."""
 
+import atexit
 import ctypes
 import os
+import shutil
+import tempfile
 import threading
 from collections.abc import Iterator
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import espeakng_loader
@@ -14,6 +18,7 @@ from dragoman.errors import InputError, ModelError
 from dragoman.turn import Samples
 
 WORDS_PER_MINUTE = 155  # its default of 175 is hard to follow
+MAX_PATH_BYTES = 130  # its buffer for the data folder holds as few as 160, and it adds a name
 # From speak_lib.h.
 _SYNCHRONOUS, _DO_NOT_EXIT, _RATE, _BY_CHARACTER, _UTF8, _END_PAUSE = 2, 0x8000, 1, 1, 1, 0x1000
 _Receiver = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_int, ctypes.c_void_p)
@@ -21,13 +26,29 @@ _lock = threading.Lock()  # the library has one voice and one receiver for the w
 
 
 @cache
+def within_reach(data: Path) -> Path:
+    """The data folder, or a passing copy if its path is too long. Piper's eSpeak NG would end the process."""
+    if len(os.fsencode(data)) <= MAX_PATH_BYTES:
+        return data
+    scratch = Path(tempfile.mkdtemp(prefix="dragoman-"))
+    atexit.register(shutil.rmtree, scratch, ignore_errors=True)
+    if len(os.fsencode(scratch / data.name)) > MAX_PATH_BYTES:
+        raise ModelError("eSpeak NG cannot start; install Dragoman again, in a folder with a shorter path")
+    return Path(shutil.copytree(data, scratch / data.name))
+
+
+def without_commands(text: str) -> str:
+    """To eSpeak NG, a control character starts a command or ends the text."""
+    return "".join(character if character >= " " else " " for character in text)
+
+
+@cache
 def _library() -> tuple[Any, int]:
     library = ctypes.CDLL(espeakng_loader.get_library_path())
-    rate_hz = library.espeak_Initialize(
-        _SYNCHRONOUS, 0, os.fsencode(espeakng_loader.get_data_path()), _DO_NOT_EXIT
-    )
+    data = within_reach(Path(espeakng_loader.get_data_path()))
+    rate_hz = library.espeak_Initialize(_SYNCHRONOUS, 0, os.fsencode(data), _DO_NOT_EXIT)
     if rate_hz <= 0:
-        raise ModelError("eSpeak NG did not start; install Dragoman again, in a folder with a shorter path")
+        raise ModelError("eSpeak NG did not start; install Dragoman again")
     return library, rate_hz
 
 
@@ -51,9 +72,7 @@ class Espeak:
             return 0
 
         receiver = _Receiver(receive)
-        text = "".join(
-            c if c >= " " else " " for c in sentence
-        ).encode()  # a control character starts a command
+        text = without_commands(sentence).encode()
         with _lock:
             if self._library.espeak_SetVoiceByName(self._code.encode()):
                 raise ModelError(f"eSpeak NG has no voice named {self._code}")

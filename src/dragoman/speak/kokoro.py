@@ -6,9 +6,11 @@ from pathlib import Path
 
 import numpy as np
 from piper import PhonemeType, PiperConfig, PiperVoice
+from piper.phonemize_espeak import ESPEAK_DATA_DIR
 
 from dragoman.models.runtime import open_onnx
 from dragoman.sentences import halve
+from dragoman.speak.espeak import within_reach, without_commands
 from dragoman.speak.voice import known_phonemes
 from dragoman.turn import Samples
 
@@ -33,7 +35,7 @@ class Kokoro:
         self._styles = np.fromfile(next(folder.glob("*.bin")), np.float32).reshape(-1, 1, STYLE_WIDTH)
         # Piper's front end, for the lock that it holds on eSpeak NG's global state.
         config = PiperConfig(0, 1, self.rate_hz, espeak_voice, {}, PhonemeType.ESPEAK)
-        self._phonemise = PiperVoice(None, config).phonemize
+        self._phonemise = PiperVoice(None, config, within_reach(ESPEAK_DATA_DIR)).phonemize
 
     def check(self, sentence: str) -> None:
         self._ids(sentence)
@@ -52,5 +54,6 @@ class Kokoro:
         yield np.clip(self._model.session.run(None, inputs)[0].ravel(), -1, 1)
 
     def _ids(self, sentence: str) -> list[int]:
-        written = " ".join(map("".join, self._phonemise(sentence))).replace("g", "ɡ").replace("c\u0327", "ç")
+        parts = self._phonemise(without_commands(sentence))
+        written = " ".join(map("".join, parts)).replace("g", "ɡ").replace("c\u0327", "ç")
         return [self._model.ids[phoneme] for phoneme in known_phonemes(self.name, written, self._model.ids)]

@@ -6,8 +6,10 @@ from pathlib import Path
 
 import numpy as np
 from piper import PiperConfig, PiperVoice, SynthesisConfig
+from piper.phonemize_espeak import ESPEAK_DATA_DIR
 
 from dragoman.models.runtime import open_onnx
+from dragoman.speak.espeak import within_reach, without_commands
 from dragoman.speak.voice import known_phonemes
 from dragoman.turn import Samples
 
@@ -23,7 +25,7 @@ class Piper:
         self.name = folder.name
         config = PiperConfig.from_dict(json.loads((folder / "voice.json").read_bytes()))
         self.rate_hz = config.sample_rate
-        self._voice = PiperVoice(open_onnx(folder / "voice.onnx"), config)
+        self._voice = PiperVoice(open_onnx(folder / "voice.onnx"), config, within_reach(ESPEAK_DATA_DIR))
         self._vocoder = open_onnx(folder / "vocoder.onnx") if (folder / "vocoder.onnx").is_file() else None
         # Piper levels each whole sentence. Pieces need one gain for all, so it is found from a sample.
         self._gain = 1.0
@@ -39,7 +41,8 @@ class Piper:
             yield np.clip(samples * self._gain, -1, 1)
 
     def _ids(self, sentence: str) -> list[int]:
-        phonemes = [phoneme for part in self._voice.phonemize(sentence) for phoneme in (*part, " ")][:-1]
+        parts = self._voice.phonemize(without_commands(sentence))
+        phonemes = [phoneme for part in parts for phoneme in (*part, " ")][:-1]
         return self._voice.phonemes_to_ids(
             known_phonemes(self.name, phonemes, self._voice.config.phoneme_id_map)
         )

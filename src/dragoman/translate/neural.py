@@ -1,6 +1,7 @@
 """OPUS-MT, M2M-100 and T5 on CTranslate2. They differ only in how they are told the direction."""
 
 import json
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from dragoman.sentences import halve
 
 END = "</s>"
 MAX_PIECES = 96  # these models learned from single sentences, and drop parts of anything much longer
+_NOT_TEXT = re.compile(r"<\d+>|<pad>|<s>|__[a-z]+__|>>\w+<<")  # spare rows and language tokens
 _T5_NAMES = {"en": "English", "fr": "French", "de": "German", "ro": "Romanian"}
 
 
@@ -36,8 +38,10 @@ class NeuralModel:
             task = f"translate {_T5_NAMES[spoken.tag]} to {_T5_NAMES[wanted.tag]}:"
             return NeuralTranslator(self, self.pieces.encode(task, out_type=str))
         # Only an OPUS-MT model with several target languages or scripts has the token.
-        known = wanted.opus_token in json.loads((self.folder / "shared_vocabulary.json").read_bytes())
-        return NeuralTranslator(self, [wanted.opus_token] if known else [])
+        token, vocabulary = wanted.opus_token, self.folder / "shared_vocabulary.json"
+        return NeuralTranslator(
+            self, [token] if token and token in json.loads(vocabulary.read_bytes()) else []
+        )
 
 
 class NeuralTranslator:
@@ -52,6 +56,8 @@ class NeuralTranslator:
 
     def translate(self, sentence: str, count: int = 2) -> list[str]:
         tokens = self.tokens(sentence)
+        if len(tokens) == len(self._source_prefix) + 1:
+            return []  # given nothing, a model still makes up a sentence
         if len(tokens) <= MAX_PIECES:
             return self._search(tokens, count)
         parts = [self.translate(part, count)[:1] for part in halve(sentence)]
@@ -70,5 +76,6 @@ class NeuralTranslator:
         whole = (
             pieces[len(self._target_prefix) : -1] for pieces in result.hypotheses if pieces[-1:] == [END]
         )
-        texts = (" ".join("".join(pieces).replace("▁", " ").split()) for pieces in whole)
+        worded = (pieces for pieces in whole if not any(map(_NOT_TEXT.fullmatch, pieces)))
+        texts = (" ".join("".join(pieces).replace("▁", " ").split()) for pieces in worded)
         return [text for text in dict.fromkeys(texts) if text]
