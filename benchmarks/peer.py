@@ -20,13 +20,17 @@ MODEL = "openai/whisper-small"
 MICROPHONE_SAMPLES = 320
 
 
-def faster_whisper() -> WhisperModel:
+def converted_whisper() -> Path:
     folder = Path(platformdirs.user_cache_dir("dragoman-benchmarks", False)) / "whisper-small"
     if not folder.is_dir():
         converter = [sys.executable, "-m", "ctranslate2.converters.transformers", "--model", MODEL]
         options = ["--output_dir", folder, "--copy_files", "tokenizer.json", "--quantization", "float16"]
         subprocess.run([*converter, *options], check=True)
-    return WhisperModel(str(folder), device="cpu", compute_type="int8", cpu_threads=threads())
+    return folder
+
+
+def faster_whisper() -> WhisperModel:
+    return WhisperModel(str(converted_whisper()), device="cpu", compute_type="int8", cpu_threads=threads())
 
 
 def peer_text(model: WhisperModel, samples: Samples, language: str, **options: object) -> str:

@@ -43,7 +43,9 @@ def prompt_texts(language: str) -> dict[str, str]:
     lines = gzip.decompress(path.read_bytes()).decode("utf-8-sig", "replace").splitlines()
     pairs = (line.split(":", 1) for line in lines if ":" in line and not line.startswith(";"))
     return {
-        name.strip(): text.strip() for name, text in pairs if text.strip() and not re.search(r"[\[(<]", text)
+        name.strip(): text.strip()
+        for name, text in pairs
+        if text.strip() and not re.search(r"[\[(<]|\w-\w+: ", text)
     }
 
 

@@ -44,6 +44,8 @@ class Transcript:
     """Among the languages that competed."""
     skipped_s: float | None = None
     """Where there is speech that the text seems to leave out."""
+    provisional: bool = False
+    """It looks wrong, and there is a slower way still to try."""
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,8 @@ them. That recognition starts at every pause, and stands if nothing more is said
 """
 
 import contextlib
+import math
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -13,7 +15,7 @@ from typing import Literal
 from numpy.typing import ArrayLike
 
 from dragoman.facts import FactsReader
-from dragoman.listen.clauses import TURN_PAUSE_S, pause_needed_s, settled_words
+from dragoman.listen.clauses import SENTENCE_PAUSE_S, TURN_PAUSE_S, clause_ends, ends_sentence, pause_needed_s
 from dragoman.listen.feed import Feed
 from dragoman.listen.search import Draft, Interrupted
 from dragoman.listen.voice_activity import FRAME_S, Frame, SpeechBuffer, has_speech, quietest, samples_of
@@ -21,6 +23,7 @@ from dragoman.listen.whisper import Request, Whisper
 from dragoman.turn import Transcript
 
 DRAFT_EVERY_S = 0.8
+CLAUSE_EVERY_S = 0.5
 DRAFT_GROWTH = 0.25  # a long stretch is drafted less often, since a release must wait for its encoder
 LONG_S, LONG_PAUSE_S = 12, 0.45  # a stretch this long ends at a pause that long
 LONGEST_S = 24
@@ -61,20 +64,19 @@ class Listener:
         self._buffer = SpeechBuffer()
         self._draft = Draft()
         self._latest: Transcript | None = None
-        self._final_frames: list[Frame] = []  # what `_latest` was made from, unless it is only a draft
+        self._latest_frames: list[Frame] = []
         self._tried_s = 0.0  # the length of the stretch at the last try
         self._pause_needed_s: float | None = None
 
     def __iter__(self) -> Iterator[Heard]:
-        feed, buffer = self._feed, self._buffer
-        for frame in feed:
+        buffer = self._buffer
+        for frame in self._feed:
             buffer.add(frame)
             if frame.voiced:
                 self._pause_needed_s = None
             if buffer.duration_s >= LONGEST_S:
-                yield from self._close(
-                    quietest(buffer.speech(), round(LONG_S / FRAME_S), -LAST_FRAMES), self._simultaneous
-                )
+                cut = quietest(buffer.speech(), round(LONG_S / FRAME_S), -LAST_FRAMES)
+                yield from self._close(cut, ends_turn=self._simultaneous)
             elif buffer.paused:
                 yield from self._in_pause()
             elif self._draft_is_due():
@@ -90,14 +92,16 @@ class Listener:
         def resumed() -> bool:
             return feed.last_voiced_s > frames[-1].time_s
 
-        if self._pause_needed_s is None:
-            # Without a button the words decide whether this pause is an end, so they cannot be done without.
-            needed = self._readers and (self._simultaneous or buffer.silence_s >= TURN_PAUSE_S)
-            if needed or (feed.live and not resumed()):
-                with contextlib.suppress(Interrupted):
-                    heard = self._recognise(frames, (lambda: False) if needed else resumed)
+        # Without a button, the words decide whether a pause of some length is an end.
+        shortest_s = SENTENCE_PAUSE_S if self._simultaneous else TURN_PAUSE_S
+        needed = self._readers is not None and buffer.silence_s >= shortest_s
+        if self._pause_needed_s is None and (needed or (feed.live and not resumed())):
+            with contextlib.suppress(Interrupted):
+                heard = self._recognise(frames, lambda: not self._readers and resumed())
+                yield from self._settle(frames, heard, None)
+                if self._latest is heard:  # no clause was cut from it
                     self._pause_needed_s = self._pause_for(heard)
-                    yield self._heard(heard, frames, "draft" if resumed() else "paused")
+                    yield self._heard(heard, frames, "draft" if resumed() or heard.provisional else "paused")
         if self._pause_needed_s is not None and buffer.silence_s >= self._pause_needed_s:
             yield from self._close(None, ends_turn=True)
         elif not self._readers and buffer.duration_s >= LONG_S and buffer.silence_s >= LONG_PAUSE_S:
@@ -105,56 +109,60 @@ class Listener:
 
     def _pause_for(self, heard: Transcript) -> float:
         if not self._readers:
-            return float("inf")
+            return math.inf
         return pause_needed_s(heard, self._readers[heard.language], simultaneous=self._simultaneous)
 
     def _draft_is_due(self) -> bool:
         grown_s = self._buffer.duration_s - self._tried_s
-        if self._simultaneous and grown_s >= UNSETTLED_S:
-            return True
+        if self._simultaneous:
+            return grown_s >= UNSETTLED_S or (grown_s >= CLAUSE_EVERY_S and self._feed.idle)
         return grown_s >= max(DRAFT_EVERY_S, self._tried_s * DRAFT_GROWTH) and self._feed.idle
 
     def _in_speech(self) -> Iterator[Heard]:
         feed, frames, before = self._feed, self._buffer.speech(), self._latest
-        if not frames:
-            return
-        try:
-            now = self._recognise(frames, lambda: feed.resting and not self._simultaneous, provisional=True)
-        except Interrupted:
-            return
-        yield self._heard(now, frames, "draft")
+        if frames:
+            with contextlib.suppress(Interrupted):
+                heard = self._recognise(frames, lambda: feed.live and feed.resting)
+                yield self._heard(heard, frames, "draft")
+                yield from self._settle(frames, heard, before)
+
+    def _settle(self, frames: list[Frame], heard: Transcript, before: Transcript | None) -> Iterator[Heard]:
+        """Hand on the first clause that is safe to say, if there is a gap in the sound to cut at."""
         if self._simultaneous and self._readers:
-            count = settled_words(now, before if feed.live else None, self._readers[now.language])
-            if count and (cut := _between(frames, now, count)):
-                yield from self._close(cut, ends_turn=True)
+            for count in clause_ends(heard, before, self._readers[heard.language]):
+                if cut := _between(frames, heard, count):
+                    self._draft.shorten(cut / len(frames))
+                    clauses = list(self._close(cut, ends_turn=True))
+                    if clauses and not ends_sentence(heard.words[count - 1].text):
+                        clauses[-1] = replace(clauses[-1], transcript=_going_on(clauses[-1].transcript))
+                    yield from clauses
+                    return
 
     def _close(self, count: int | None, ends_turn: bool) -> Iterator[Heard]:
         """Hand on the first `count` frames of the speech, or all of it."""
         stretches = [self._buffer.take(count)]
         while stretches:
             frames = stretches.pop()
+            halvable = len(frames) * FRAME_S >= HALVED_FROM_S
             heard = self._recognise(frames, lambda: False)
-            if (heard.unusable or heard.skipped_s is not None) and len(frames) * FRAME_S >= HALVED_FROM_S:
+            if heard.provisional and not (halvable and heard.skipped_s is not None):
+                heard = self._recogniser.recognise_in_full(samples_of(frames), self._request)
+            if halvable and (heard.unusable or heard.skipped_s is not None):
                 # Whisper passes over whole sentences, and loops, less when it is given fewer at once.
                 cut = quietest(frames, len(frames) // 4, 3 * len(frames) // 4)
                 stretches += [half for half in (frames[cut:], frames[:cut]) if has_speech(half)]
             else:
                 yield self._heard(heard, frames, "final", ends_turn and not stretches)
-                if self._simultaneous and len(self._request.languages) == 1:
-                    english = next(iter(heard.english), "")
-                    self._request = replace(self._request, context=heard.text, english_context=english)
         self._draft, self._latest, self._tried_s, self._pause_needed_s = Draft(), None, 0.0, None
 
-    def _recognise(
-        self, frames: list[Frame], interrupted: Callable[[], bool], provisional: bool = False
-    ) -> Transcript:
-        if self._latest is None or frames != self._final_frames:
+    def _recognise(self, frames: list[Frame], interrupted: Callable[[], bool]) -> Transcript:
+        if self._latest is None or frames != self._latest_frames:
             self._tried_s = self._buffer.duration_s
-            request = replace(
-                self._request, draft=self._draft, interrupted=interrupted, provisional=provisional
+            request = replace(self._request, draft=self._draft, interrupted=interrupted)
+            self._latest, self._latest_frames = (
+                self._recogniser.recognise(samples_of(frames), request),
+                frames,
             )
-            self._latest = self._recogniser.recognise(samples_of(frames), request)
-            self._final_frames = [] if provisional else frames
         return self._latest
 
     def _heard(
@@ -165,6 +173,12 @@ class Listener:
         return Heard(transcript, (start_s, end_s), self._feed.now_s, state, ends_turn)
 
 
+def _going_on(heard: Transcript) -> Transcript:
+    """Whisper ends whatever it is given with a full stop, even the first half of a sentence."""
+    text, *english = (re.sub(r"(?<=\w)[.,]*$", ",", each, count=1) for each in (heard.text, *heard.english))
+    return replace(heard, text=text, english=tuple(english))
+
+
 def _between(frames: list[Frame], heard: Transcript, count: int) -> int | None:
     """The frame to cut at after `count` words, if the sound has a gap there that no word runs across."""
     start, end = (round(word.time_s / FRAME_S) for word in heard.words[count - 1 : count + 1])
@@ -172,5 +186,5 @@ def _between(frames: list[Frame], heard: Transcript, count: int) -> int | None:
         return None
     cut = quietest(frames, start + 3, end)
     loudness = [frame.samples.std() for frame in frames]
-    quiet = max(loudness[cut - 1 : cut + 1]) < 0.2 * sum(loudness) / len(loudness)
+    quiet = max(loudness[cut - 1 : cut + 2]) < 0.2 * sum(loudness) / len(loudness)
     return cut if quiet or not frames[cut].voiced else None

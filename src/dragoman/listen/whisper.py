@@ -18,7 +18,7 @@ from tokenizers import Tokenizer
 
 from dragoman.audio import RATE_HZ
 from dragoman.listen.decoder import ROWS_PER_S, Decoder, Tokens, Tree
-from dragoman.listen.search import Beam, Draft, Hypothesis, Interrupted, repeated_tail, search
+from dragoman.listen.search import Beam, Draft, Hypothesis, repeated_tail, search
 from dragoman.listen.words import read_words
 from dragoman.models.runtime import open_ctranslate2, to_numpy
 from dragoman.storage import replacing
@@ -50,18 +50,8 @@ class Request:
     """The languages for which Whisper's own translation is wanted too."""
     context: str = ""
     """Text that came before, which the transcript will tend to agree with."""
-    english_context: str = ""
-    provisional: bool = False
-    """A draft, which is not worth a second attempt."""
     draft: Draft = field(default_factory=Draft)
     interrupted: Callable[[], bool] = lambda: False
-
-
-@dataclass(frozen=True)
-class _Attempt:
-    transcript: Transcript
-    suspect: bool
-    no_speech: float
 
 
 class Whisper:
@@ -83,19 +73,16 @@ class Whisper:
         self._silence: NDArray[np.float32] = np.load(kept)
 
     def recognise(self, samples: Samples, request: Request) -> Transcript:
-        """Transcribe up to 30 s."""
-        samples = samples * np.float32(np.clip(PEAK / (np.abs(samples).max() + 1e-9), 1, MAX_GAIN))
+        """Transcribe up to 30 s. A `provisional` result looks wrong, and `recognise_in_full` may do better."""
         rows = min(FULL_ROWS, max(MIN_ROWS, len(samples) // ROW_SAMPLES + PADDING_ROWS))
-        attempt = self._attempt(samples, rows, request)
-        if attempt.suspect and not request.provisional:
-            if request.interrupted():
-                raise Interrupted
-            attempt = self._attempt(samples, FULL_ROWS, replace(request, context="", english_context=""))
-            if attempt.no_speech > NO_SPEECH and attempt.transcript.confidence < SUSPECT_CONFIDENCE:
-                return Transcript("", attempt.transcript.language)
-        return attempt.transcript
+        return self._recognise(samples, rows, request)
 
-    def _attempt(self, samples: Samples, rows: int, request: Request) -> _Attempt:
+    def recognise_in_full(self, samples: Samples, request: Request) -> Transcript:
+        """On the window that Whisper was trained on, which takes several times as long."""
+        return self._recognise(samples, FULL_ROWS, replace(request, draft=Draft()))
+
+    def _recognise(self, samples: Samples, rows: int, request: Request) -> Transcript:
+        samples = samples * np.float32(np.clip(PEAK / (np.abs(samples).max() + 1e-9), 1, MAX_GAIN))
         tree = self._tree(samples, rows)
         start = self._token("startoftranscript")
 
@@ -107,18 +94,23 @@ class Whisper:
 
         codes = [tag.partition("-")[0] for tag in request.languages]
         odds = probabilities(codes) if len(codes) > 1 else np.ones(1)
-        code, language = codes[odds.argmax()], request.languages[odds.argmax()]
+        code, language = codes[odds.argmax()], request.languages[int(odds.argmax())]
         beams = {self._prompt(request.context, code, "transcribe"): TRANSCRIPT_BEAM}
         if language in request.into_english:
-            beams[self._prompt(request.english_context, code, "translate")] = ENGLISH_BEAM
+            beams[self._prompt("", code, "translate")] = ENGLISH_BEAM
         limit = min(MAX_TOKENS, 12 + TOKENS_PER_S * len(samples) // RATE_HZ)
         heard, *english = search(tree, beams, self._end, limit, request.draft, request.interrupted)
 
         best, prompt = heard[0], next(iter(beams))
         steps = [tree.steps[prompt + best.tokens[:at]] for at in range(len(best.tokens))]
         words, confidence = read_words(self._tokenizer, best.tokens, steps)
+        unsure = confidence < SUSPECT_CONFIDENCE
+        if rows == FULL_ROWS and unsure and probabilities([self._no_speech, code])[0] > NO_SPEECH:
+            return Transcript("", language)
         usable = best.ended and confidence > 0
-        transcript = Transcript(
+        skipped_s = _skipped_s([step.row for step in steps], len(samples) // ROW_SAMPLES)
+        suspect = unsure or skipped_s is not None or any(_repeats(found[0]) for found in (heard, *english))
+        return Transcript(
             self._texts([best])[0] if usable else "",
             language,
             confidence,
@@ -127,16 +119,8 @@ class Whisper:
             words=words if usable else (),
             unusable=not usable,
             language_probability=float(odds.max()),
-            skipped_s=_skipped_s([step.row for step in steps], len(samples) // ROW_SAMPLES),
-        )
-        suspect = (
-            not usable
-            or confidence < SUSPECT_CONFIDENCE
-            or transcript.skipped_s is not None
-            or any(_repeats(found[0]) for found in (heard, *english))
-        )
-        return _Attempt(
-            transcript, suspect, float(probabilities([self._no_speech, code])[0]) if suspect else 0
+            skipped_s=skipped_s,
+            provisional=suspect and rows < FULL_ROWS,
         )
 
     def _prompt(self, context: str, language: str, task: str) -> Tokens:
@@ -165,7 +149,7 @@ class Whisper:
         )
 
     def _token(self, name: str) -> int:
-        return int(self._tokenizer.token_to_id(f"<|{name}|>"))
+        return self._tokenizer.encode(f"<|{name}|>", add_special_tokens=False).ids[0]
 
     def _texts(self, hypotheses: Sequence[Hypothesis]) -> tuple[str, ...]:
         return tuple(

@@ -1,0 +1,56 @@
+"""Medication instructions, typed, through the real translators: what the check repairs, holds and lets through.
+
+"Failed at first" is the check's own verdict on the translator's first choice. It cannot count what it misses, so
+`--spoken FILE` writes every translation that was let through, for someone else to read.
+"""
+
+import argparse
+import time
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+
+from dragoman import Engines
+from dragoman.sentences import split_sentences
+from dragoman.tables import write_table
+
+INSTRUCTIONS = Path(__file__).parent / "data" / "medication-instructions.txt"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--spoken", type=Path, metavar="FILE")
+    args = parser.parse_args()
+    engines, lines, spoken = Engines(), INSTRUCTIONS.read_text(encoding="utf-8").splitlines(), []
+    english = engines.shelf.find("en")
+    for target in map(engines.shelf.find, ("fr", "es")):
+        routes, repairer = engines.routes(english, target).text, engines.repairer(english, target)
+        counts: Counter[str] = Counter()
+        check_ms = []
+        for line in lines:
+            sentences = split_sentences(line, "en")
+            firsts = [next(iter(routes[0].translate(sentence)), "") for sentence in sentences]
+            started = time.perf_counter()
+            failed = any([repairer.checker.compare(*pair) for pair in zip(sentences, firsts, strict=True)])  # noqa: C419
+            check_ms.append(1000 * (time.perf_counter() - started))
+            best = [repairer.best(sentence, routes) for sentence in sentences] if failed else []
+            outcome = "held" if any(each.findings for each in best) else "repaired" if failed else "passed"
+            counts[outcome] += 1
+            if outcome != "held":
+                translation = " ".join([each.text for each in best] or firsts)
+                spoken.append(
+                    {"to": target.tag, "outcome": outcome, "source": line, "translation": translation}
+                )
+        print(
+            f"{routes[0].name}: {len(lines)} instructions, {len(lines) - counts['passed']} failed at first, "
+            f"{counts['repaired']} repaired, {counts['held']} held; the check took {np.median(check_ms):.0f} ms "
+            f"(95th percentile {np.percentile(check_ms, 95):.0f})",
+            flush=True,
+        )
+    if args.spoken:
+        write_table(args.spoken, ["to", "outcome", "source", "translation"], spoken)
+
+
+if __name__ == "__main__":
+    main()
