@@ -2,12 +2,16 @@
 
 from dragoman.translate.phrasebook.book import Phrasebook
 from dragoman.translate.phrasebook.entry import Address, Choice, Entry, Phrase, Slot, Wording
+from dragoman.translate.phrasebook.matcher import Candidate, Match, Matcher
 from dragoman.translate.phrasebook.medication import medication, medication_slots
 
 __all__ = [
     "Address",
+    "Candidate",
     "Choice",
     "Entry",
+    "Match",
+    "Matcher",
     "Phrase",
     "Phrasebook",
     "Slot",

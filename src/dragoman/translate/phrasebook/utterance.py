@@ -1,0 +1,107 @@
+"""A sentence as it was meant to be said: without hesitations, repeats and asides."""
+
+from dataclasses import dataclass
+from itertools import groupby
+from typing import NamedTuple
+
+from dragoman.facts.fact import figure
+from dragoman.facts.numerals import Numerals
+from dragoman.facts.words import PAUSES, split_words
+from dragoman.translate.phrasebook.lexicon import Lexicon, spelling
+
+MAX_REPEAT_WORDS = 4
+INTERJECTION = "!"
+"""Marks the "no" of "No, it hurts", which denies nothing that follows."""
+
+
+class Token(NamedTuple):
+    word: str
+    number: str = ""
+    """For a numeral, # and its value."""
+
+
+@dataclass(frozen=True)
+class Utterance:
+    tokens: tuple[Token, ...]
+    question: bool
+    punctuated: bool
+    """Whether it ends in a mark. Without one, a question may look just like a statement."""
+
+    @property
+    def key(self) -> tuple[str, ...]:
+        """Equal for two sentences with the same words, however their numbers are spelled."""
+        return (*(token.number or token.word for token in self.tokens), "?" * self.question)
+
+
+def tidy(text: str, lexicon: Lexicon, numerals: Numerals) -> tuple[Utterance, Utterance]:
+    """The sentence without hesitations and repeats; and that without openers, asides and courtesies too."""
+    tokens = _tokens(text, numerals)
+    parts = [list(run) for pause, run in groupby(tokens, _is_pause) if not pause]
+    parts = [kept for part in parts if (kept := _without("hesitations", part, lexicon))]
+    if len(parts) > 1 and _words(parts[0]) in lexicon.lists["answers"] and parts[1][0] != parts[0][0]:
+        parts[0] = [Token(parts[0][0].word + INTERJECTION)]
+    asked = any(token.word in "?¿؟？" for token in tokens)
+    ended = bool(tokens) and _is_pause(tokens[-1])
+
+    def utterance(kept: list[Token], question: bool) -> Utterance:
+        kept = _unrepeated(kept)
+        return Utterance(tuple(kept), question or bool(lexicon.leading("questions", _words(kept))), ended)
+
+    whole = utterance([token for part in parts for token in part], asked)
+    bare = [kept for part in parts if (kept := _without("courtesies", part, lexicon))]
+    if len(bare) > 1 and _words(bare[-1]) in lexicon.lists["tags"]:
+        bare.pop()
+    core = [token for part in bare if _words(part) not in lexicon.lists["asides"] for token in part]
+    while (size := lexicon.leading("openers", _words(core))) and size < len(core):
+        core = core[size:]
+    while (size := lexicon.trailing("closers", _words(core))) and size < len(core):
+        core = core[:-size]
+    return whole, utterance(core, asked) if core else whole
+
+
+def _tokens(text: str, numerals: Numerals) -> list[Token]:
+    words = split_words(text)
+    starts = {fact.span[0]: fact for fact in numerals.find(text, words)}
+    tokens, done = [], 0
+    for _, (start, end) in words:
+        if start < done:
+            continue
+        fact = starts.get(start)
+        done = max(end, fact.span[1]) if fact else end
+        written = spelling(text[start:done])
+        if fact is None or fact.span[1] < end:
+            tokens.append(Token(written))
+        elif fact.kind == "number" and fact.amount is not None:
+            tokens.append(Token(written, "#" + (written if "/" in written else figure(fact.amount))))
+        else:
+            tokens.append(Token(written, f"#{fact.kind}:{fact.value}"))
+    return tokens
+
+
+def _is_pause(token: Token) -> bool:
+    return token.word in PAUSES
+
+
+def _words(tokens: list[Token]) -> tuple[str, ...]:
+    return tuple(token.word for token in tokens)
+
+
+def _without(name: str, tokens: list[Token], lexicon: Lexicon) -> list[Token]:
+    words, kept, at = _words(tokens), [], 0
+    while at < len(tokens):
+        if not (size := lexicon.leading(name, words[at:])):
+            kept.append(tokens[at])
+        at += size or 1
+    return kept
+
+
+def _unrepeated(tokens: list[Token]) -> list[Token]:
+    """ "Are you, are you" becomes "are you". A repeated number stays: "two two" may be a dose or a code."""
+    kept: list[Token] = []
+    for token in tokens:
+        kept.append(token)
+        for size in range(1, min(MAX_REPEAT_WORDS, len(kept) // 2) + 1):
+            if kept[-size:] == kept[-2 * size : -size] and not all(t.number for t in kept[-size:]):
+                del kept[-size:]
+                break
+    return kept
