@@ -48,6 +48,10 @@ untranslated | en-fr | Where does it hurt? | Where does it hurt?
 loop | es-en | Gracias. | Thank you. Thank you. Thank you.
 name | es-en | me llamo dolores | My name is Pains.
 omission | en-fr | Sit down. | ...
+meaning | es-en | Tengo mucha sed. | The train leaves from the other platform.
+number | en-fr | Give 10 mg per kilo. | Donnez 10 mg.
+number | en-fr | Take 2 tablets and then 3 tablets. | Prenez 3 comprimés puis 2 comprimés.
+frequency | en-es | I get up twice a night. | Me levanto dos veces al día.
 """
 FAITHFUL = """
 en-es | Take two tablets in the morning and one at night. | Por la mañana tome dos pastillas y por la noche una.

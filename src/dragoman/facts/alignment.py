@@ -89,6 +89,11 @@ class Alignment:
             return scores[span]
         return min((score for word, score in scores.items() if overlap(word, span)), default=0.0)
 
+    def similarity(self) -> float:
+        """The mean cosine between each word and the nearest word of the other sentence."""
+        cosines = self._cosines[2]
+        return float(cosines.max(axis=0).mean() + cosines.max(axis=1).mean()) / 2 if cosines.size else 1.0
+
     def closeness(self, span: Span, reading: Reading) -> float:
         """The highest cosine between a word in the span and any word of the other sentence."""
         said, given, cosines = self._cosines

@@ -161,7 +161,8 @@ def _same(a: Fact, b: Fact) -> bool:
     if a.kind != b.kind or a.times != b.times:
         return False
     if a.unit in SECONDS and b.unit in SECONDS:
-        return magnitude(a.amount, a.unit) == magnitude(b.amount, b.unit)
+        alike = (a.unit == "night") == (b.unit == "night")
+        return alike and magnitude(a.amount, a.unit) == magnitude(b.amount, b.unit)
     return a.value == b.value or (a.amount is not None and a.amount == b.amount and _same_unit(a, b))
 
 
@@ -179,7 +180,7 @@ def _on_the_clock(a: Fact, b: Fact) -> bool:
 def _converted(a: Fact, b: Fact) -> bool:
     """Exactly equal in other units: 0.5 g and 500 mg, three times a day and every 8 hours."""
     x, y = magnitude(a.amount, a.unit), magnitude(b.amount, b.unit)
-    if a.kind != b.kind or x is None or y is None:
+    if a.kind != b.kind or x is None or y is None or "night" in (a.unit, b.unit):
         return False
     return x[0] == y[0] and x[1] * (b.times or 1) == y[1] * (a.times or 1)
 
@@ -229,7 +230,7 @@ def _required(fact: Fact, other: Reading) -> bool:
     if fact.certain or fact.unit is None or fact.unit in other.singulars:
         return fact.certain
     if is_dose(fact):
-        return _names_unit(other, fact) or not other.of("drug", "route")
+        return _names_unit(other, fact) or not any(route.certain for route in other.of("route"))
     return (
         fact.kind == "duration"
         and fact.unit not in ("second", "night")

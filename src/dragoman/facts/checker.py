@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal
 from dragoman.errors import InputError
 from dragoman.facts.alignment import Alignment, Encoded
 from dragoman.facts.amounts import compare_amounts, compare_digits
-from dragoman.facts.coverage import stray_clauses
+from dragoman.facts.coverage import stray_clauses, unrelated
 from dragoman.facts.fact import NUMERIC, Difference, Reading
 from dragoman.facts.garbled import breakdown, lost_names, respelled_drugs, untranslated
 from dragoman.facts.messages import finding
@@ -111,6 +111,7 @@ class Checker:
         yield from respelled_drugs(said, given, self.source_reader.vocabulary, self.target_reader.vocabulary)
         if self._vocabularies:
             yield from untranslated(said, given, *self._vocabularies)
+        yield from unrelated(alignment)
         lengths = [reader.vocabulary.relative_length for reader in (self.source_reader, self.target_reader)]
         yield from stray_clauses(alignment, lengths[0] / lengths[1])
 

@@ -7,7 +7,7 @@ which is also longer. The weights are a logistic regression's on development sen
 from collections.abc import Iterator, Sequence
 from math import log, sqrt
 
-from dragoman.facts.alignment import Alignment, agree, distinct
+from dragoman.facts.alignment import ANCHORS, Alignment, agree, distinct
 from dragoman.facts.fact import NUMERIC, Difference, Fact, Reading
 from dragoman.facts.words import Word
 
@@ -25,8 +25,19 @@ _WEIGHTS = {
 _THRESHOLD = 5.3
 _WORTH_ENCODING = 1.5
 _THRESHOLD_WITHOUT_ENCODER = 4.8
+_MIN_SIMILARITY = 0.25
 _MAX_LONELINESS = 0.4
 _MAX_LOG_LENGTH = 0.3
+
+
+def unrelated(alignment: Alignment) -> Iterator[Difference]:
+    """A sentence about something else, such as a recogniser's invention. A shared fact spares the encoder."""
+    sides = alignment.source, alignment.translation
+    if alignment.encoder is None or alignment.twins(*ANCHORS) or not all(side.content for side in sides):
+        return
+    if alignment.similarity() < _MIN_SIMILARITY:
+        said, given = (Fact("words", "", (0, len(side.text))) for side in sides)
+        yield Difference("meaning", said, given, "unrelated")
 
 
 def stray_clauses(alignment: Alignment, length_ratio: float) -> Iterator[Difference]:

@@ -105,7 +105,8 @@ def _foreign(word: Word, source: Reading, translation: Reading, own: Vocabulary,
     if word.key in own.function_words or any(f.certain and f.span == twin.span for f in source.facts):
         return True
     written = translation.quote(word.span)
-    return written.islower() and any(fnmatchcase(written, pattern) for pattern in other.foreign_spellings)
+    unchanged = written.islower() and written == source.quote(twin.span).lower()
+    return unchanged and any(fnmatchcase(written, pattern) for pattern in other.foreign_spellings)
 
 
 def lost_names(source: Reading, translation: Reading) -> Iterator[Difference]:

@@ -55,7 +55,7 @@ def _turns_a_bound(negation: Fact, reading: Reading, other: Reading) -> bool:
 
 def _said_once(negation: Fact, reading: Reading, other: Reading) -> bool:
     """Whether the other sentence's negation does this one's work too: "no fever and no cough"."""
-    if negation.value == "no":
+    if negation.value == "no" or not other.content:
         return True
     covered = [f for f in reading.of(*ANCHORS) if f.certain and f.negated and f.clause == negation.clause]
     twins = [twin for fact in covered for twin in other.of(fact.kind) if twin.agrees_with(fact)]

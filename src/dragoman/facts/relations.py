@@ -129,10 +129,10 @@ def _traded_places(first: Pair, second: Pair, alignment: Alignment) -> bool:
     ends = [sorted((first[i].span, second[i].span)) for i in (0, 1)]
     if first[0].kind == "quantity" and all(end[1][0] - end[0][1] <= _MAX_RATIO_GAP for end in ends):
         return not first[0].unit and not second[0].unit  # 120/80
-    denials = [(a.span, b.span) for a, b in alignment.twins("negation")]
+    pivots = [(a.span, b.span) for a, b in alignment.twins("negation", "order") if a.value in ("not", "then")]
     places = {
         tuple(sum(link[i] > end for end in ends[i]) for i in (0, 1))
-        for link in (*alignment.links, *denials)
+        for link in (*alignment.links, *pivots)
         if not any(overlap(link[i], end) for i in (0, 1) for end in ends[i])
     }
     return (1, 1) in places and not places & {(0, 2), (2, 0)}

@@ -105,7 +105,7 @@ def _missed(fact: Fact, reading: Reading, alignment: Alignment) -> bool:
             or any(part.value in other.singulars for part in other.of("body"))
             or any(side.certain for side in other.of("side"))
         )
-    if fact.kind == "drug":
+    if fact.kind == "drug" or (fact.value == "need.needed" and other.of("quantity", "drug", "unit")):
         return True
     if fact.kind == "day" and fact.value != "today":
         return not (fact.value in ("ereyesterday", "overmorrow") and other.of("duration"))
@@ -140,5 +140,5 @@ def _another_is_doubled(kind: str, reading: Reading, other: Reading) -> bool:
 def bounds_a_number(comparison: Fact, reading: Reading) -> bool:
     return any(
         fact.certain and 0 < fact.span[0] - comparison.span[1] <= len(" than ")
-        for fact in reading.of(*NUMERIC)
+        for fact in reading.of("quantity", "duration", "frequency")
     )
