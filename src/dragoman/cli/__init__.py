@@ -16,6 +16,7 @@ COMMAND_MODULES: tuple[str, ...] = (
     "text",
     "languages",
     "check",
+    "phrases",
     "site",
 )
 """Each has `add_commands(commands)`, which adds parsers whose `run(args)` returns the exit status."""

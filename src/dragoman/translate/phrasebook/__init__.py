@@ -4,6 +4,7 @@ from dragoman.translate.phrasebook.book import Phrasebook
 from dragoman.translate.phrasebook.entry import Address, Choice, Entry, Phrase, Slot, Wording
 from dragoman.translate.phrasebook.matcher import Candidate, Match, Matcher
 from dragoman.translate.phrasebook.medication import medication, medication_slots
+from dragoman.translate.phrasebook.site import export_phrases, import_phrases, review_phrases
 
 __all__ = [
     "Address",
@@ -16,6 +17,9 @@ __all__ = [
     "Phrasebook",
     "Slot",
     "Wording",
+    "export_phrases",
+    "import_phrases",
     "medication",
     "medication_slots",
+    "review_phrases",
 ]

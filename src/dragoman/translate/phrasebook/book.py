@@ -37,6 +37,8 @@ class Phrasebook:
         self.choices: dict[str, dict[str, Entry]] = {}
         self._entries: dict[str, Entry] = {}
         for row in self.rows.values():
+            if not row.wordings:
+                continue
             if not (label := LABEL_ID.fullmatch(row.id)):
                 self._entries[row.id] = row
             elif label[2]:

@@ -14,39 +14,44 @@ from dragoman.translate.phrasebook.gist import NOT, Concept, Gist
 from dragoman.translate.phrasebook.index import Sentence
 
 WEIGHTS: dict[str, float] = {
-    "added_hedge": -0.35,
-    "added_is_implied": 0.04,
-    "added_link": -0.19,
-    "added_people": -0.38,
-    "added_telling": -0.2,
-    "added_time": 0.06,
-    "asks_instead": 0.19,
-    "bare_negation": -1.68,
-    "bare_tense": 0.12,
-    "bias": 0.45,
-    "fact_added": -1.76,
-    "fact_changed": -1.54,
-    "fact_lost": -0.41,
-    "leftovers_alike": 0.84,
-    "likeness": 1.38,
-    "listed_one_for_one": -0.44,
-    "lost_is_implied": 0.24,
-    "lost_telling": -0.5,
-    "negation": 0.94,
-    "nothing_left": 0.4,
-    "numbers": -0.54,
-    "one_for_one": -0.46,
-    "only_added": -1.62,
-    "only_lost": -0.61,
-    "persons": -0.52,
-    "reworded": 1.2,
-    "swapped": -0.41,
-    "swapped_action": 0.02,
-    "tells_instead": -0.39,
-    "tense": -1.4,
-    "unlike": 0.72,
+    "added_hedge": -0.45,
+    "added_is_implied": 0.33,
+    "added_link": 0.35,
+    "added_people": -0.65,
+    "added_telling": -0.22,
+    "added_time": -0.11,
+    "asks_instead": 0.3,
+    "bare_negation": -1.26,
+    "bias": 0.52,
+    "ends_in_more": -1.93,
+    "fact_added": -1.56,
+    "fact_changed": -1.38,
+    "fact_lost": -0.45,
+    "grammar_alone": -0.86,
+    "in_place": -1.24,
+    "leftovers_alike": 0.8,
+    "likeness": 1.15,
+    "listed_one_for_one": -0.43,
+    "lost_is_implied": 0.46,
+    "lost_telling": -0.46,
+    "nothing_left": 0.49,
+    "nothing_shared": -0.4,
+    "numbers": -0.58,
+    "one_for_one": 0.39,
+    "only_added": -1.46,
+    "only_lost": -0.8,
+    "other_question": -0.58,
+    "persons": -0.59,
+    "reworded": 1.25,
+    "shared": 0.4,
+    "swapped": -0.58,
+    "swapped_action": -0.18,
+    "tells_instead": -0.49,
+    "tense": -0.75,
+    "unlike": 0.57,
+    "went_by": -1.1,
 }
-LEAST_TO_OFFER = 0.27
+LEAST_TO_OFFER = 0.22
 _TELLING = ("people", "body", "time", "symptom", "unit")
 _EXCLUSIVE = (*_TELLING, "thing", "quality", "action", "link", "asking", "number")
 _STRICT_FACTS = (*NUMERIC, "side", "drug")
@@ -70,7 +75,8 @@ def evidence(
     added, lost = leftovers(a, b)
     new, gone = unmatched(*facts), unmatched(*facts[::-1])
     swapped = {c.kind for c in added} & {c.kind for c in lost} & set(_EXCLUSIVE)
-    past = ["present" not in g.tense and g.tense not in ("state", "future") for g in (a, b)]
+    past = [gist.tense in ("past", "was", "perfect") for gist in (a, b)]
+    moved = past[0] != past[1] and "open" not in (a.tense, b.tense)
     unsure = not said.core.punctuated and b.mood == "question"
     signs = {
         "bias": 1,
@@ -88,13 +94,19 @@ def evidence(
         "added_hedge": any(c.kind == "hedge" and c.name != NOT for c in added),
         "lost_telling": any(c.kind in _TELLING for c in lost),
         "numbers": any(c.kind == "number" and c.name != "#1" for c in (*added, *lost)),
-        "negation": (NOT in a.names) != (NOT in b.names),
         "bare_negation": any(c.name in (NOT, "neednot") for c in (*added, *lost)) and len(added + lost) <= 2,
-        "tense": past[0] != past[1],
-        "bare_tense": past[0] != past[1] and not added and not lost,
-        "asks_instead": a.mood == "question" != b.mood and not (b.mood == "directive" and "CAN" in a.modals),
+        "tense": moved,
+        "went_by": moved and "perfect" not in (a.tense, b.tense),
+        "shared": 1 - 2 * (len(added) + len(lost)) / max(1, len(a.names) + len(b.names)),
+        "nothing_shared": len(added) == len(a.names) and len(lost) == len(b.names),
+        "ends_in_more": len(a.names) > len(b.names) and a.names[: len(b.names)] == b.names,
+        "in_place": len(a.names) == len(b.names) and sum(map(str.__ne__, a.names, b.names)) == 1,
+        "grammar_alone": not added and not lost and (moved or _other_subject(a, b) or _asks_instead(a, b)),
+        "other_question": {c.kind for c in added} & {c.kind for c in lost} >= {"asking"}
+        or (a.mood == b.mood and _asking(a) != _asking(b) and len(added + lost) <= 2),
+        "asks_instead": _asks_instead(a, b),
         "tells_instead": b.mood == "question" != a.mood and not unsure,
-        "persons": bool(a.persons and b.persons) and a.persons[0] != b.persons[0],
+        "persons": _other_subject(a, b),
         "reworded": a.mood != b.mood or a.grammar - {"IDLE", "A", "ONE"} != b.grammar - {"IDLE", "A", "ONE"},
         "fact_changed": bool({f.kind for f in new} & {f.kind for f in gone}),
         "fact_added": any(f.kind != "pronoun" for f in new),
@@ -120,6 +132,18 @@ def unmatched(own: Sequence[Fact], other: Sequence[Fact]) -> list[Fact]:
 
 def probability(signs: dict[str, float]) -> float:
     return 1 / (1 + exp(-sum(WEIGHTS.get(name, 0) * value for name, value in signs.items())))
+
+
+def _asks_instead(said: Gist, listed: Gist) -> bool:
+    return said.mood == "question" != listed.mood and "CAN" not in said.modals
+
+
+def _other_subject(said: Gist, listed: Gist) -> bool:
+    return bool(said.persons and listed.persons) and said.persons[0] != listed.persons[0]
+
+
+def _asking(gist: Gist) -> set[str]:
+    return {concept.name for concept in gist.concepts if concept.kind == "asking" or concept.name == "when"}
 
 
 def _same_span(a: Fact, b: Fact) -> bool:

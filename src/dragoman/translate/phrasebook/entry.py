@@ -34,6 +34,10 @@ class Wording:
     def texts(self) -> tuple[str, ...]:
         return tuple(filter(None, (self.text, self.familiar, *self.others)))
 
+    @property
+    def review(self) -> str:
+        return _review(self.reviewer)
+
 
 @dataclass(frozen=True)
 class Entry:
@@ -106,4 +110,8 @@ class Phrase:
 
     @property
     def review(self) -> str:
-        return f"reviewed by {self.reviewer}" if self.reviewer else NOT_REVIEWED
+        return _review(self.reviewer)
+
+
+def _review(reviewer: str) -> str:
+    return f"reviewed by {reviewer}" if reviewer else NOT_REVIEWED

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations
 
 from dragoman.translate.phrasebook.lexicon import Lexicon
 from dragoman.translate.phrasebook.utterance import Utterance
@@ -13,6 +12,7 @@ _RIVALS = ({"IN", "ON", "AT", "TO", "FOR", "OF"}, {"A", "THIS", "THAT", "OWN"}, 
 _MARKS = {"ONE"}.union(*_RIVALS)
 _PERSONS = {"I": 1, "ME": 1, "MY": 1, "YOU": 2, "YOUR": 2}
 _FINITE = {"BE", "DO", "HAVE", "WAS", "PAST", "WILL", "CAN", "MY"}
+_NOUNS = ("thing", "unit", "body", "symptom")
 _BINDING = ("link", "hedge", "number")
 
 
@@ -24,6 +24,7 @@ class Concept:
     words: str
     marks: frozenset[str] = frozenset()
     plural: bool = False
+    fronted: bool = False
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,13 @@ class Gist:
 def read_gist(utterance: Utterance, lexicon: Lexicon) -> Gist:
     symbols = list(_symbols(utterance, lexicon))
     grammar = {symbol for symbol, _ in symbols if symbol.isupper()}
-    concepts = _concepts(symbols, lexicon, utterance.question)
+    tense = _tense(grammar, utterance.question)
+    idle = {"ever"} if utterance.question and tense == "present" else {"now"} if tense == "future" else set()
+    concepts = tuple(
+        replace(concept, fronted=True) if concept.words in utterance.topic else concept
+        for concept in _equated(_concepts(symbols, lexicon, utterance.question), lexicon)
+        if concept.name not in idle
+    )
     spoken = [symbol for symbol, _ in symbols if symbol not in ("IDLE", NOT)]
     subject = spoken[0] if spoken else ""
     persons = [_PERSONS[symbol] for symbol in spoken if symbol in _PERSONS]
@@ -68,7 +75,7 @@ def read_gist(utterance: Utterance, lexicon: Lexicon) -> Gist:
     cast = [s for s in spoken[subject == "YOU" and obliged :] if s in names or s in ("I", "YOU", "ME")]
     modals = grammar & ({"CAN"} if mood == "directive" else {"CAN", "MUST"})
     order = tuple(dict.fromkeys(persons))
-    return Gist(mood, concepts, _tense(grammar), frozenset(modals), order, frozenset(grammar), tuple(cast))
+    return Gist(mood, concepts, tense, frozenset(modals), order, frozenset(grammar), tuple(cast))
 
 
 def same_gist(a: Gist, b: Gist) -> bool:
@@ -88,6 +95,8 @@ def same_gist(a: Gist, b: Gist) -> bool:
 def same_tense(a: Gist, b: Gist) -> bool:
     """ "Did you vomit?" asks what "Have you vomited?" asks, unless a span of time is given."""
     lasting = any(c.kind in ("unit", "time", "link") or c.name == "howlong" for c in a.concepts)
+    if {a.tense, b.tense} in ({"open", "present"}, {"open", "perfect"}):
+        return True
     return a.tense == b.tense or ({a.tense, b.tense} == {"past", "perfect"} and not lasting)
 
 
@@ -121,6 +130,8 @@ def _concepts(symbols: Sequence[tuple[str, str]], lexicon: Lexicon, question: bo
             concepts.append(Concept(NOT, "hedge", words))
         elif symbol == "NOW" and not question:
             concepts.append(Concept("currently", "time", words))
+        elif symbol == "ANY" and all(concept.name != NOT for concept in concepts):
+            concepts.append(Concept("anything", "", words))
         elif not symbol.isupper():
             kind = "number" if symbol.startswith("#") else lexicon.kinds.get(symbol, "")
             if kind == "unit" and "ONE" in marks:
@@ -133,7 +144,22 @@ def _concepts(symbols: Sequence[tuple[str, str]], lexicon: Lexicon, question: bo
     return tuple(concepts)
 
 
-def _tense(grammar: set[str]) -> str:
+def _equated(concepts: Sequence[Concept], lexicon: Lexicon) -> Iterator[Concept]:
+    """Put the usual concepts for a run that means the same: "check the pulse" is "take the pulse"."""
+    names, at = tuple(concept.name for concept in concepts), 0
+    while at < len(concepts):
+        size = next((size for size in (3, 2) if names[at : at + size] in lexicon.equivalents), 1)
+        run = concepts[at : at + size]
+        kept = {concept.name: concept for concept in run}
+        for name in lexicon.equivalents[names[at : at + size]] if size > 1 else kept:
+            yield kept.get(name) or Concept(name, lexicon.kinds.get(name, ""), run[0].words)
+        at += size
+
+
+def _tense(grammar: set[str], question: bool) -> str:
+    """ "Any vomiting?" leaves its tense open."""
+    if question and "A" in grammar and not grammar & {*_FINITE, "YOU", "I"}:
+        return "open"
     if "WILL" in grammar:
         return "future" + " in the past" * ("WAS" in grammar)
     if not grammar & {"PAST", "WAS"}:
@@ -166,10 +192,10 @@ def _is_about_symptom(gist: Gist) -> bool:
 
 
 def _same_marks(a: Concept, b: Concept) -> bool:
-    groups = _RIVALS[: 2 if a.kind == "symptom" else 3]  # to be diabetic is to have diabetes
+    groups = _RIVALS[: 1 if a.kind in ("symptom", "body") else 3]  # to be diabetic is to have diabetes
     rivals = ((a.marks & group, b.marks & group) for group in groups)
     timed = a.kind == "number" and (a.marks ^ b.marks) & {"IN", "AT", "TO"}
-    return a.plural == b.plural and not timed and all(x == y or not x or not y for x, y in rivals)
+    return a.plural == b.plural and not timed and all(x & y or not x or not y for x, y in rivals)
 
 
 def _bindings(gist: Gist) -> list[tuple[str, str]]:
@@ -193,8 +219,9 @@ def _same_order(a: Gist, b: Gist) -> bool:
         size = len(turned) - cut
         twins = ((moved[0][:cut], moved[1][size:]), (moved[0][cut:], moved[1][:size]))
         led = [[part[0].marks & _RIVALS[0] for part in twin] for twin in twins]
-        swapped = any(x[0] and x[0] == y[1] and not x[1] for x, y in (*combinations(led, 2), led[::-1]))
-        return not swapped and any(all(map(_is_mobile, twin)) for twin in twins)
+        swapped = any(x[0] and x[0] == y[1] and not x[1] for x, y in (led, led[::-1]))
+        fronted = any(all(c.fronted and c.kind in _NOUNS for c in part) for twin in twins for part in twin)
+        return not swapped and (fronted or any(all(map(_is_mobile, twin)) for twin in twins))
     return False
 
 

@@ -13,7 +13,18 @@ from dragoman.packs import Pack
 Words = tuple[str, ...]
 _MAX_PHRASE_WORDS = 8
 _LEAST_STEM_LETTERS = 2
-_LISTS = ("hesitations", "openers", "closers", "asides", "tags", "courtesies", "questions", "answers")
+_LISTS = (
+    "hesitations",
+    "openers",
+    "closers",
+    "asides",
+    "tags",
+    "courtesies",
+    "questions",
+    "answers",
+    "requests",
+    "abilities",
+)
 
 
 def spelling(word: str) -> str:
@@ -46,6 +57,12 @@ class Lexicon:
                 self._symbols |= dict.fromkeys(wordings, concepts)
                 if len(concepts) == 1:
                     self.kinds.setdefault(concepts[0], kind)
+        self.equivalents = {
+            tuple(wording.split()): tuple(usual.split())
+            for usual, listed in data.get("equivalents", {}).items()
+            for item in phrases(listed)
+            for wording in expand(item)
+        }
         endings = dict(data.get("endings", {}))
         self._regular = endings.pop("unknown_too", False) is True
         rules = ((rule.split(">"), key) for key, listed in endings.items() for rule in phrases(listed))

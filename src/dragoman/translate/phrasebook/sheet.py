@@ -15,6 +15,8 @@ from dragoman.translate.phrasebook.entry import ALLOWED, Entry, Wording
 
 NEUTRAL = ("topic", "speaker", "manner", "sensitive", "expects", "gives", "picture", "next")
 PARTS = ("", "wordings", "familiar", "recording", "reviewer", "seal")
+REMOVED = "-"
+"""In place of a sentence, takes it out of the book. Empty cells leave a language as it is."""
 _COLUMN = re.compile(rf"(.+?)[\s_:]+({'|'.join(PARTS[1:])})")
 
 
@@ -26,6 +28,8 @@ class Line:
     row: Row
     neutral: dict[str, Any]
     languages: dict[str, dict[str, str]]
+    ignored: tuple[str, ...] = ()
+    """The table's columns that mean nothing here."""
 
     def over(self, base: Entry | None, languages: Iterable[str] | None = None) -> Entry:
         """The entry that results when this row is laid over `base`."""
@@ -39,7 +43,11 @@ class Line:
         return replace(base or Entry(self.id), **self.neutral, wordings=said)
 
     def _wording(self, cells: Mapping[str, str], old: Wording) -> Wording:
-        text = " ".join(cells.get("", old.text).split())
+        if not any(cells.values()):
+            return old
+        if cells.get("") == REMOVED:
+            return Wording()
+        text = " ".join((cells.get("") or old.text).split())
         kept = old if text == old.text or not old.text else Wording()  # the rest went with the old sentence
         new = Wording(
             text,
@@ -88,6 +96,7 @@ def read_sheet(path: Path, shelf: Shelf, *, min_languages: int = 1, skip_unknown
             raise InputError(f"{path}: no language here fits the column {name!r}; add its pack or rename it")
     if len(columns) < min_languages and not skip_unknown:
         raise InputError(f"{path} needs a column for a language, headed by its tag or name, such as 'en'")
+    ignored = tuple(name for name in table.columns if name not in ("id", *NEUTRAL, *columns))
     lines: dict[str, Line] = {}
     for row in table:
         if not row["id"]:
@@ -97,7 +106,7 @@ def read_sheet(path: Path, shelf: Shelf, *, min_languages: int = 1, skip_unknown
         languages: dict[str, dict[str, str]] = {}
         for name, (language, part) in columns.items():
             languages.setdefault(language, {})[part] = row[name]
-        lines[row["id"]] = Line(row["id"], row, _neutral(row), languages)
+        lines[row["id"]] = Line(row["id"], row, _neutral(row), languages, ignored)
     return list(lines.values())
 
 
@@ -109,6 +118,13 @@ def cells(entry: Entry, place: Callable[[Path], str]) -> dict[str, str]:
         values = said.text, " | ".join(said.others), said.familiar, recording, said.reviewer, seal(said)
         row |= dict(zip(columns_of(tag), values, strict=True))
     return row
+
+
+def changed_cells(entry: Entry, base: Entry, place: Callable[[Path], str]) -> dict[str, str]:
+    """The row that turns `base` into `entry`: empty for each language in which they agree."""
+    own = {tag: said for tag, said in entry.wordings.items() if said != base.wordings.get(tag)}
+    removed = dict.fromkeys(base.wordings.keys() - entry.wordings.keys(), Wording(REMOVED))
+    return cells(replace(entry, wordings=own | removed), place)
 
 
 def columns_of(tag: str) -> list[str]:

@@ -24,6 +24,8 @@ class Token(NamedTuple):
 class Utterance:
     tokens: tuple[Token, ...]
     question: bool
+    topic: frozenset[str]
+    """The words set apart at the front, as in "The tablet, swallow it whole"."""
     punctuated: bool
     """Whether it ends in a mark. Without one, a question may look just like a statement."""
 
@@ -43,20 +45,35 @@ def tidy(text: str, lexicon: Lexicon, numerals: Numerals) -> tuple[Utterance, Ut
     asked = any(token.word in "?¿؟？" for token in tokens)
     ended = bool(tokens) and _is_pause(tokens[-1])
 
-    def utterance(kept: list[Token], question: bool) -> Utterance:
-        kept = _unrepeated(kept)
-        return Utterance(tuple(kept), question or bool(lexicon.leading("questions", _words(kept))), ended)
-
-    whole = utterance([token for part in parts for token in part], asked)
+    spoken = _unrepeated([token for part in parts for token in part])
+    whole = Utterance(tuple(spoken), asked or _asks(spoken, lexicon), frozenset(), ended)
     bare = [kept for part in parts if (kept := _without("courtesies", part, lexicon))]
+    polite = bare != parts
     if len(bare) > 1 and _words(bare[-1]) in lexicon.lists["tags"]:
         bare.pop()
-    core = [token for part in bare if _words(part) not in lexicon.lists["asides"] for token in part]
-    while (size := lexicon.leading("openers", _words(core))) and size < len(core):
-        core = core[size:]
+    bare = [
+        part for part in bare if not {_words(part), _words(_opened(part, lexicon))} & lexicon.lists["asides"]
+    ]
+    core = _opened(_unrepeated([token for part in bare for token in part]), lexicon)
+    fronted = [part for part in bare if part[-1] in core]
+    topic = frozenset(_words(fronted[0]) if len(fronted) > 1 else ())
     while (size := lexicon.trailing("closers", _words(core))) and size < len(core):
         core = core[:-size]
-    return whole, utterance(core, asked) if core else whole
+    words = _words(core)
+    request = max(lexicon.leading("requests", words), polite * lexicon.leading("abilities", words))
+    if len(core) > request > 0 and request >= lexicon.leading("questions", words):
+        return whole, Utterance(tuple(_opened(core[request:], lexicon)), False, topic, ended)
+    return whole, Utterance(tuple(core), asked or _asks(core, lexicon), topic, ended) if core else whole
+
+
+def _asks(tokens: list[Token], lexicon: Lexicon) -> bool:
+    return bool(lexicon.leading("questions", _words(tokens)))
+
+
+def _opened(tokens: list[Token], lexicon: Lexicon) -> list[Token]:
+    while (size := lexicon.leading("openers", _words(tokens))) and size < len(tokens):
+        tokens = tokens[size:]
+    return tokens
 
 
 def _tokens(text: str, numerals: Numerals) -> list[Token]:
