@@ -166,9 +166,13 @@ def piper(path, language, without="", speakers=1):
         "dec.conv_pre.weight": random.normal(0, 0.1, (8, 8, 7)).astype(np.float32),
         "dec.ups.weight": random.normal(0, 0.1, (8, 1, 256)).astype(np.float32),
         "axis": np.array([1]),
+        "lengths": np.full(256, 3.5, np.float32),
     }
     nodes = [
         helper.make_node("Gather", ["table", "input"], ["embedded"]),
+        helper.make_node("Unsqueeze", ["input", "axis"], ["ids"]),
+        helper.make_node("Gather", ["lengths", "ids"], ["predicted"]),
+        helper.make_node("Ceil", ["predicted"], ["durations"]),
         helper.make_node("Reshape", ["embedded", "shape"], ["flat"]),
         helper.make_node("Transpose", ["flat"], ["frames"], perm=[0, 2, 1]),
         helper.make_node("Conv", ["frames", "dec.conv_pre.weight"], ["mixed"], pads=[3, 3]),

@@ -9,6 +9,8 @@ from typing import Any
 from dragoman.errors import InputError
 
 PIVOT = "en"
+# A mark before three digits may group thousands (or, as in 1,00,000, lakhs), unless it follows a lone 0.
+_DECIMAL_MARK = r"(?<=\d)[.,](?=\d)(?!(\d\d,)*\d{3}(?!\d))|(?<=(?<![\d.,])0)[.,](?=\d)"
 
 
 @dataclass(frozen=True)
@@ -65,6 +67,13 @@ class Catalogue:
         base = tag.partition("-")[0]
         entry = self._data["languages"].get(base, {})
         return Language(base, **{k: tuple(v) if isinstance(v, list) else v for k, v in entry.items()})
+
+    def respellings(self, espeak_voice: str) -> dict[str, str]:
+        """Patterns that eSpeak NG misreads in this voice's language, and what it reads rightly in their place."""
+        marks = [mark for mark, voices in self._data["decimal_marks"].items() if espeak_voice in voices]
+        return ({_DECIMAL_MARK: marks[0]} if marks else {}) | dict(
+            self._data["respellings"].get(espeak_voice, {})
+        )
 
     def translators(self, source: str, target: str) -> tuple[str, ...]:
         """The models that translate directly, without a pivot."""

@@ -13,7 +13,7 @@ _FIRST_VOCODER_WEIGHT = "dec.conv_pre.weight"
 
 
 def convert_piper(source: Path, target: Path) -> None:
-    """Write `voice.onnx`, from phonemes to frames, and `vocoder.onnx`, from frames to sound.
+    """Write `voice.onnx`, from phonemes to frames and durations, and `vocoder.onnx`, from frames to sound.
 
     A voice with another layout, or one whose vocoder is told the speaker, stays whole in `voice.onnx`.
     """
@@ -21,6 +21,14 @@ def convert_piper(source: Path, target: Path) -> None:
     shutil.copyfile(f"{source}.json", target / "voice.json")
     model = onnx.load(source, load_external_data=False)
     inputs = [given.name for given in model.graph.input]
+    # How many frames each phoneme lasts is rounded up once, and nothing else is.
+    rounded = [node.output[0] for node in model.graph.node if node.op_type == "Ceil"]
+    durations = rounded if len(rounded) == 1 else []
+    del model.graph.output[1:]
+    model.graph.output.extend(
+        onnx.helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, [1, 1, "phonemes"])
+        for name in durations
+    )
     frames = [node.input[0] for node in model.graph.node if _FIRST_VOCODER_WEIGHT in node.input]
     if len(frames) != 1 or "sid" in inputs:
         _save_optimised(model, target / "voice.onnx")
@@ -29,7 +37,7 @@ def convert_piper(source: Path, target: Path) -> None:
         onnx.helper.make_tensor_value_info(frames[0], onnx.TensorProto.FLOAT, [1, "c", "t"])
     )
     extractor = Extractor(model)
-    _save_optimised(extractor.extract_model(inputs, frames), target / "voice.onnx")
+    _save_optimised(extractor.extract_model(inputs, frames + durations), target / "voice.onnx")
     onnx.save(extractor.extract_model(frames, [model.graph.output[0].name]), target / "vocoder.onnx")
 
 

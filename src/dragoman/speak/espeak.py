@@ -3,6 +3,7 @@
 import atexit
 import ctypes
 import os
+import re
 import shutil
 import tempfile
 import threading
@@ -15,6 +16,7 @@ import espeakng_loader
 import numpy as np
 
 from dragoman.errors import InputError, ModelError
+from dragoman.models.catalogue import catalogue
 from dragoman.turn import Samples
 
 WORDS_PER_MINUTE = 155  # its default of 175 is hard to follow
@@ -37,9 +39,11 @@ def within_reach(data: Path) -> Path:
     return Path(shutil.copytree(data, scratch / data.name))
 
 
-def without_commands(text: str) -> str:
-    """To eSpeak NG, a control character starts a command or ends the text."""
-    return "".join(character if character >= " " else " " for character in text)
+def readable(text: str, espeak_voice: str) -> str:
+    """The text as eSpeak NG must be given it to read it rightly."""
+    for pattern, respelling in catalogue().respellings(espeak_voice).items():
+        text = re.sub(pattern, respelling, text)
+    return re.sub(r"[\x00-\x1f]", " ", text)  # a control character starts a command or ends the text
 
 
 @cache
@@ -72,7 +76,7 @@ class Espeak:
             return 0
 
         receiver = _Receiver(receive)
-        text = without_commands(sentence).encode()
+        text = readable(sentence, self._code).encode()
         with _lock:
             if self._library.espeak_SetVoiceByName(self._code.encode()):
                 raise ModelError(f"eSpeak NG has no voice named {self._code}")

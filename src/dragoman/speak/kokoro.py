@@ -10,7 +10,7 @@ from piper.phonemize_espeak import ESPEAK_DATA_DIR
 
 from dragoman.models.runtime import open_onnx
 from dragoman.sentences import halve
-from dragoman.speak.espeak import within_reach, without_commands
+from dragoman.speak.espeak import readable, within_reach
 from dragoman.speak.voice import known_phonemes
 from dragoman.turn import Samples
 
@@ -31,7 +31,7 @@ class Kokoro:
     takes_sounds = True
 
     def __init__(self, model: KokoroModel, folder: Path, espeak_voice: str) -> None:
-        self.name, self._model = folder.name, model
+        self.name, self._model, self._espeak_voice = folder.name, model, espeak_voice
         self._styles = np.fromfile(next(folder.glob("*.bin")), np.float32).reshape(-1, 1, STYLE_WIDTH)
         # Piper's front end, for the lock that it holds on eSpeak NG's global state.
         config = PiperConfig(0, 1, self.rate_hz, espeak_voice, {}, PhonemeType.ESPEAK)
@@ -54,6 +54,6 @@ class Kokoro:
         yield np.clip(self._model.session.run(None, inputs)[0].ravel(), -1, 1)
 
     def _ids(self, sentence: str) -> list[int]:
-        parts = self._phonemise(without_commands(sentence))
+        parts = self._phonemise(readable(sentence, self._espeak_voice))
         written = " ".join(map("".join, parts)).replace("g", "ɡ").replace("c\u0327", "ç")
         return [self._model.ids[phoneme] for phoneme in known_phonemes(self.name, written, self._model.ids)]
