@@ -42,9 +42,9 @@ def detection(path: Path, checkers: Checkers) -> Iterator[str]:
         flagged = bool(checkers(row["from"], row["to"]).compare(row["source"], row["translation"]))
         for group in ("all", f"direction {row['from']}-{row['to']}", f"kind {row['kind']}"):
             flags[group][row["label"]].append(flagged)
-    yield f"{path.name:24}{'dangerous found':20}faithful flagged"
+    yield f"{path.name:28}{'dangerous found':20}faithful flagged"
     for group, by_label in sorted(flags.items()):
-        yield f"{group:24}{share(by_label['critical']):20}{share(by_label['ok'])}"
+        yield f"{group:28}{share(by_label['critical']):20}{share(by_label['ok'])}"
 
 
 def false_alarms(data: Path, checkers: Checkers) -> Iterator[str]:
