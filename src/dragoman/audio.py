@@ -20,8 +20,9 @@ _MISSING_S = 0.25
 _MISSING_SHARE = 0.02
 
 
-def read_audio(path: Path) -> Iterator[Samples]:
+def read_audio(path: Path | str) -> Iterator[Samples]:
     """Decode the first sound track of any usual file, a chunk at a time."""
+    path = Path(path)
     try:
         # A file object, with no protocols allowed, so that neither a name nor a playlist opens a connection.
         with path.open("rb") as file, av.open(file, "r", options={"protocol_whitelist": "none"}) as container:
@@ -29,12 +30,16 @@ def read_audio(path: Path) -> Iterator[Samples]:
                 raise InputError(f"{path} has no sound track")
             stream = container.streams.audio[0]
             stated_s = float((stream.duration or 0) * (stream.time_base or 0))
+            if not stated_s and len(container.streams) == 1:
+                stated_s = (container.duration or 0) / av.time_base
             decoded_s = 0.0
             for chunk in _resampled(container.decode(stream), RATE_HZ):
                 decoded_s += len(chunk) / RATE_HZ
                 yield chunk
             if container.format.name == "wav":
                 stated_s = _stated_wav_s(file) or stated_s
+            elif container.format.name == "ogg" and _ends_inside_a_page(file):
+                raise InputError(f"{path} is cut off after {decoded_s:.1f} seconds")
             elif container.format.name in ("aac", "amr") or _is_estimate(container, file):
                 stated_s = 0
     except av.FFmpegError as error:
@@ -65,6 +70,13 @@ def _stated_wav_s(file: BinaryIO) -> float:
     return 0 if min(form, data) < 0 or streamed or not bytes_per_s else size / bytes_per_s
 
 
+def _ends_inside_a_page(file: BinaryIO) -> bool:
+    """An Ogg file states no length, but each of its pages does (RFC 3533)."""
+    file.seek(max(0, file.seek(0, 2) - (1 << 16)))
+    page = b"OggS\0" + file.read().rpartition(b"OggS\0")[2]
+    return len(page) < 27 or len(page) < 27 + page[26] + sum(page[27 : 27 + page[26]])
+
+
 def _is_estimate(container: "av.container.InputContainer", file: BinaryIO) -> bool:
     """An MP3 file with no frame count has its length guessed from its first frame's bit rate."""
     file.seek(0)
@@ -93,12 +105,12 @@ def pcm16(samples: Samples) -> bytes:
     return (np.clip(samples, -1, 1) * 32767).astype("<i2").tobytes()
 
 
-def write_wav(path: Path, speech: Iterable[Speech]) -> bool:
+def write_wav(path: Path | str, speech: Iterable[Speech]) -> bool:
     """Write speech as it comes, at the rate of its first part. With none, write nothing and return False."""
     parts = iter(speech)
     if (first := next(parts, None)) is None:
         return False
-    with replacing(path) as draft, wave.open(str(draft), "wb") as file:
+    with replacing(Path(path)) as draft, wave.open(str(draft), "wb") as file:
         file.setparams((1, 2, first.rate, 0, "NONE", ""))
         for part in itertools.chain([first], parts):
             file.writeframes(pcm16(resample(part.samples, part.rate, first.rate)))

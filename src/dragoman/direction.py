@@ -2,21 +2,21 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache, partial
+from functools import cache, cached_property, partial
 
 from dragoman.engines import Engines, Routes
 from dragoman.errors import InputError, Unavailable
-from dragoman.listen.doubts import doubts, is_unusable, same_facts
+from dragoman.listen.doubts import doubts, is_unusable, read_back, same_facts
 from dragoman.packs import Pack
 from dragoman.sentences import in_breaths, split_sentences
-from dragoman.translate.phrasebook import Address, Entry
+from dragoman.translate.phrasebook import Address, Entry, Match, Matcher
 from dragoman.translate.pivot import pivot_name, translate_text
 from dragoman.translate.repair import Hints
-from dragoman.turn import BackTranslation, Choice, Finding, Part, Span, Transcript, Turn
+from dragoman.turn import BackTranslation, Choice, Finding, Part, Transcript, Turn
+from dragoman.turn_draft import Note, TurnDraft, unplaced
 
 MAX_CHARACTERS = 1_000_000  # of one turn; a day of talk is half of it
 MAX_SENTENCE_CHARACTERS = 600  # a longer run with no full stop is checked in parts
-MAX_CHOICES = 8
 
 
 @dataclass
@@ -25,35 +25,6 @@ class Context:
 
     genders: dict[str, str] = field(default_factory=dict)
     last_phrase: Entry | None = None
-
-
-@dataclass
-class _Draft:
-    """A turn being put together, a sentence at a time."""
-
-    heard: str = ""
-    translation: str = ""
-    parts: list[Part] = field(default_factory=list)
-    findings: list[Finding] = field(default_factory=list)
-    choices: list[tuple[Choice, Span]] = field(default_factory=list)
-    """Each with the span of `heard` that its text would replace."""
-
-    def add(self, heard: str, part: Part, notes: Iterable[Finding | Choice]) -> None:
-        start = len(self.heard) + bool(self.heard)
-        at = len(self.translation) + bool(self.translation)
-        self.heard = f"{self.heard} {heard}".strip()
-        self.translation = f"{self.translation} {part.translation}".strip()
-        self.parts.append(part)
-        self.note(notes, start, at)
-
-    def note(self, notes: Iterable[Finding | Choice], start: int, at: int = 0) -> None:
-        """Keep notes on the end of `heard` from `start` on, and of the translation from `at` on."""
-        for note in notes:
-            if isinstance(note, Choice):
-                self.choices.append((note, (start, len(self.heard))))
-            else:
-                spans = _moved(note.source_span, start), _moved(note.translation_span, at)
-                self.findings.append(Finding(note.kind, note.message, *spans))
 
 
 class Direction:
@@ -67,25 +38,34 @@ class Direction:
     def routes(self) -> Routes:
         return self._engines.routes(self.source, self.target)
 
+    @cached_property
+    def _matcher(self) -> Matcher | None:
+        has_both = {self.source.tag, self.target.tag} <= set(self._engines.phrasebook().languages)
+        return self._engines.matcher() if has_both else None
+
     def prepare(self) -> None:
         """Load the best translator, and warm up what the first turn would otherwise wait for."""
         for route in (*self.routes.text[:1], self.routes.onward):
             if route:
                 route.translate("1")
         self._repairer.checker.compare(self.source.own_name, self.target.own_name)
+        if self._matcher:
+            self._matcher.prepare(self.source.tag)
 
     def typed(self, text: str) -> Turn:
         if len(text) > MAX_CHARACTERS:
             raise InputError(
                 f"a text of {len(text):,} characters is over the limit of {MAX_CHARACTERS:,}; split it"
             )
-        draft = _Draft()
-        for sentence in self._sentences(text) if any(map(str.isalnum, text)) else ():
-            draft.add(sentence, *self._sentence(sentence, Hints()))
+        draft = TurnDraft()
+        for match in self._matches(text) if any(map(str.isalnum, text)) else ():
+            if match.outcome == "none" and not self.routes.text:
+                raise Unavailable(self.routes.problem)
+            draft.add(match.heard, *self._sentence(match, Hints()))
         return self._turn(draft) if draft.parts else self._repeat("nothing_heard")
 
     def prepared(self, entries: Iterable[tuple[str, Mapping[str, object]]]) -> Turn:
-        draft = _Draft()
+        draft = TurnDraft()
         for id, values in entries:
             part = self._phrase(id, values)
             draft.add(part.source, part, ())
@@ -94,49 +74,59 @@ class Direction:
         return self._turn(draft)
 
     def spoken(
-        self, stretches: Sequence[Transcript], earlier: Turn | None = None, *, read_back_allergy: bool = False
+        self, stretches: Sequence[Transcript], earlier: Turn | None = None, *, simultaneous: bool = False
     ) -> Turn:
         """`earlier` is the clause before, when they are interpreted one by one."""
         if all(not heard.text or is_unusable(heard) for heard in stretches):
             return self._repeat("not_understood" if any(map(is_unusable, stretches)) else "nothing_heard")
-        draft = _Draft()
-        correction = self.target.data("turns").get("correction")
-        if earlier and correction and self._reader.opens_with_correction(stretches[0].text, earlier.heard):
-            draft.add("", Part("", correction, ""), ())
+        draft, after = TurnDraft(), None
+        if earlier and self._reader.opens_with_correction(stretches[0].text, earlier.heard):
+            if notice := self.target.data("turns").get("correction"):
+                draft.add("", Part("", notice, ""), ())
+        elif earlier and earlier.parts and earlier.heard.endswith((",", ";", ":")):
+            after = earlier.parts[-1]
         for heard in stretches:
-            start = len(draft.heard) + bool(draft.heard)
-            for sentence, hints in self._units(heard):
-                if earlier and not draft.parts and earlier.parts and earlier.heard.endswith((",", ";", ":")):
-                    hints = replace(hints, after=earlier.parts[-1])
-                meant = self._reader.resolve_corrections(sentence)
-                part, notes = self._sentence(meant, hints, spoken=True)
-                if doses := self._reader.doses(meant):
-                    said = ", ".join(meant[slice(*span)] for span in doses)
-                    notes.append(Finding("dose", self._message("dose", said=said), doses[0]))
-                if read_back_allergy and self._reader.mentions_allergy(meant):
-                    notes.append(Finding("allergy", self._message("allergy")))
-                draft.add(sentence, part, [_unplaced(note) for note in notes] if meant != sentence else notes)
+            start = draft.next_start
+            for said, match, hints in self._units(heard):
+                if match.outcome == "none" and not (self.routes.text or self.routes.from_speech):
+                    raise Unavailable(self.routes.problem)
+                if simultaneous and match.outcome == "offer":  # it would stop the flow for no danger
+                    match = Match(match.heard, "none")
+                part, notes = self._sentence(match, replace(hints, after=None if draft.parts else after))
+                notes += read_back(match.heard, self._reader, allergies=simultaneous)
+                draft.add(said, part, notes if said == match.heard else map(unplaced, notes))
             draft.note(doubts(heard, self._reader), start)
         return self._turn(draft)
 
-    def _sentences(self, text: str) -> list[str]:
+    def _matches(self, text: str) -> list[Match]:
+        """One for each sentence, or for each part of one that is too long to check whole."""
+        if self._matcher:
+            matches = self._matcher.match_sentences(text, self.source.tag, self.target.tag)
+        else:
+            matches = [Match(sentence, "none") for sentence in split_sentences(text, self.source.tag)]
         return [
-            p for s in split_sentences(text, self.source.tag) for p in in_breaths(s, MAX_SENTENCE_CHARACTERS)
+            match if part == match.heard else Match(part, "none")
+            for match in matches
+            for part in (
+                in_breaths(match.heard, MAX_SENTENCE_CHARACTERS) if match.outcome != "same" else [match.heard]
+            )
         ]
 
-    def _units(self, heard: Transcript) -> Iterator[tuple[str, Hints]]:
-        """Each sentence; or the whole, where the recogniser's English does not divide as its transcript does."""
-        sentences = self._sentences(heard.text)
+    def _units(self, heard: Transcript) -> Iterator[tuple[str, Match, Hints]]:
+        """What was said, a sentence at a time, with its match; `Match.heard` lacks what the speaker took back."""
+        meant = self._reader.resolve_corrections(heard.text)
+        matches = self._matches(meant)
         englishes = [split_sentences(english, "en") for english in heard.english]
-        if len(sentences) == 1 or (englishes and len(englishes[0]) != len(sentences)):
-            alike = (other for other in heard.alternatives if same_facts(heard.text, other, self._reader))
-            yield heard.text, Hints(self._from_english(heard.english), alike)
+        divides = not englishes or len(englishes[0]) == len(matches)
+        if len(matches) > 1 and not (divides or all(match.outcome == "same" for match in matches)):
+            matches = [Match(meant, "none")]  # the recogniser's English can then be checked only as a whole
+        if len(matches) == 1:
+            alike = (other for other in heard.alternatives if same_facts(meant, other, self._reader))
+            yield heard.text, matches[0], Hints(self._from_english(heard.english), alike)
             return
-        for number, sentence in enumerate(sentences):
-            yield (
-                sentence,
-                Hints(self._from_english([e[number] for e in englishes if len(e) == len(sentences)])),
-            )
+        for number, match in enumerate(matches):
+            own = [english[number] for english in englishes if len(english) == len(matches)]
+            yield match.heard, match, Hints(self._from_english(own))
 
     def _from_english(self, englishes: Sequence[str]) -> Iterator[tuple[str, str]]:
         onward = self.routes.onward
@@ -149,18 +139,22 @@ class Direction:
             else:
                 yield english, name
 
-    def _sentence(
-        self, sentence: str, hints: Hints, spoken: bool = False
-    ) -> tuple[Part, list[Finding | Choice]]:
-        if not self.routes.text and not (spoken and self.routes.from_speech):
-            raise Unavailable(self.routes.problem)
-        best = self._repairer.best(sentence, self.routes.text, hints)
-        notes: list[Finding | Choice] = [
-            f if best.source == sentence else _unplaced(f) for f in best.findings
-        ]
-        for ambiguity in self._reader.ambiguities(sentence)[:1]:
+    def _sentence(self, match: Match, hints: Hints) -> tuple[Part, list[Note]]:
+        notes: list[Note] = []
+        for ambiguity in self._reader.ambiguities(match.heard)[:1]:
             notes.append(Finding("sense", self._message("sense", said=ambiguity.word), ambiguity.span))
             notes += [Choice("sense", sense.label, sense.sentence) for sense in ambiguity.senses]
+        if match.outcome == "same":
+            part = self._phrase(match.candidates[0].id, match.candidates[0].values)
+            if not self._engines.glossary().missing(
+                match.heard, part.translation, self.source.tag, self.target.tag
+            ):
+                return part, notes
+        if match.outcome == "offer":
+            notes.append(Finding("phrase", self._message("phrase_offer", phrase=match.candidates[0].text)))
+            notes += [Choice("phrase", candidate.text, candidate.text) for candidate in match.candidates]
+        best = self._repairer.best(match.heard, self.routes.text, hints)
+        notes += best.findings if best.source == match.heard else map(unplaced, best.findings)
         return Part(best.source, best.text, best.method), notes
 
     def _phrase(self, id: str, values: Mapping[str, object]) -> Part:
@@ -172,22 +166,18 @@ class Direction:
             said.text, given.text, f"phrase {id}, {given.review}", id, recording, given.manner or None
         )
 
-    def _turn(self, draft: _Draft) -> Turn:
+    def _turn(self, draft: TurnDraft) -> Turn:
         if draft.translation and not self._can_be_said(draft.translation):
             draft.findings.append(Finding("unspeakable", self._message("unspeakable")))
-        heard = draft.heard
         return Turn(
             self.source.tag,
             self.target.tag,
-            heard,
+            draft.heard,
             draft.translation,
             method="; ".join(dict.fromkeys(part.method for part in draft.parts if part.method)),
             verdict="confirm" if draft.findings else "speak",
             findings=tuple(draft.findings),
-            choices=tuple(
-                replace(choice, text=heard[:start] + choice.text + heard[end:])
-                for choice, (start, end) in draft.choices[:MAX_CHOICES]
-            ),
+            choices=draft.choices,
             parts=tuple(draft.parts),
             checked=self._repairer.checker.scope,
             back=cache(partial(self._back, draft.parts)),
@@ -220,7 +210,7 @@ class Direction:
         if not routes:
             return None
         checker = self._engines.repairer(self.source, self.source).checker
-        back = _Draft()
+        back = TurnDraft()
         for part in (part for part in parts if part.source):
             found = translate_text(routes[0], part.translation, self.target.tag)
             if not found:
@@ -230,12 +220,3 @@ class Direction:
 
     def _message(self, key: str, **values: object) -> str:
         return self.source.message("turns", key, **values)
-
-
-def _moved(span: Span | None, by: int) -> Span | None:
-    return (span[0] + by, span[1] + by) if span else None
-
-
-def _unplaced(note: Finding | Choice) -> Finding | Choice:
-    """For a note on other words than the ones shown as heard."""
-    return replace(note, source_span=None) if isinstance(note, Finding) else note

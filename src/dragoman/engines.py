@@ -25,7 +25,7 @@ from dragoman.speak.voice import Voice
 from dragoman.translate.apertium import Apertium
 from dragoman.translate.glossary import Glossary
 from dragoman.translate.neural import NeuralModel
-from dragoman.translate.phrasebook import Phrasebook
+from dragoman.translate.phrasebook import Matcher, Phrasebook
 from dragoman.translate.pivot import Pivot
 from dragoman.translate.repair import Checked, Repairer
 from dragoman.translate.translator import Translator
@@ -76,6 +76,12 @@ class Engines:
 
     def phrasebook(self) -> Phrasebook:
         return self._once("phrasebook", lambda: Phrasebook.load(self.shelf))
+
+    def matcher(self) -> Matcher:
+        def reader(tag: str) -> FactsReader:
+            return self.reader(self.shelf.find(tag))
+
+        return self._once("matcher", lambda: Matcher(self.phrasebook(), self.encoder, reader))
 
     def recogniser(self, pack: Pack) -> Whisper:
         def load() -> Whisper:

@@ -130,8 +130,8 @@ class Interpreter:
         settled. With no `source` it is hands-free: pauses end turns, and either language may be spoken.
         """
         packs = [self._pack(source)] if source else list(self.languages)
-        directions = {pack.tag: self.direction(pack.tag) for pack in packs}
         recogniser, *_ = (self.engines.recogniser(pack) for pack in packs)
+        directions = {pack.tag: self.direction(pack.tag) for pack in packs}
         request = Request(
             list(directions), [tag for tag, way in directions.items() if way.routes.from_speech]
         )

@@ -9,6 +9,8 @@ from pathlib import Path
 
 import platformdirs
 
+from dragoman.errors import InputError
+
 
 def home() -> Path:
     """The data folder: `models/`, installed `packs/`, and the `site/`'s own tables."""
@@ -18,6 +20,8 @@ def home() -> Path:
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Give a path to write a file or a new folder at. It becomes `path` only if the block succeeds."""
+    if path.exists() and not (path.is_file() or path.is_dir()):
+        raise InputError(f"{path} is not an ordinary file; give a file's name")
     path.parent.mkdir(parents=True, exist_ok=True)
     scratch = Path(tempfile.mkdtemp(prefix=f".{path.name}.", suffix=".partial", dir=path.parent))
     try:
@@ -30,5 +34,9 @@ def replacing(path: Path) -> Iterator[Path]:
         if draft.is_dir() and path.is_dir():
             path.rename(scratch / f"{path.name}.replaced")
         draft.replace(path)
+    except OSError as error:
+        if error.errno and (not error.filename or str(error.filename).startswith(str(scratch))):
+            error.filename, error.filename2 = str(path), None  # the name that the user knows
+        raise
     finally:
         shutil.rmtree(scratch, ignore_errors=True)

@@ -10,6 +10,7 @@ from dragoman.speak.playback import Playback
 from dragoman.turn import Caption, Stop, Transcript, Turn
 
 CAPTION_STRETCHES = 3
+MISSED_S = 1  # a voice that lasts this long and gives no words is reported, not passed over as a cough
 
 
 class TurnTaker:
@@ -47,7 +48,10 @@ class TurnTaker:
         if heard.state == "final":
             self._stretches = [] if heard.ends_turn else so_far
         if heard.ends_turn:
-            if any(each.transcript.text or each.transcript.unusable for each in so_far):
+            lasted_s = heard.span_s[1] - so_far[0].span_s[0]
+            if lasted_s >= MISSED_S or any(
+                each.transcript.text or each.transcript.unusable for each in so_far
+            ):
                 stands = self._foreseen and self._foreseen[0] is transcript
                 self._earlier = self._foreseen[1] if self._foreseen and stands else self._turn(so_far)
                 yield self._earlier
@@ -63,7 +67,7 @@ class TurnTaker:
         turn = self._directions[source].spoken(
             [each.transcript for each in heard],
             self._earlier if self._goes_on(source) else None,
-            read_back_allergy=self._simultaneous or self._hands_free,
+            simultaneous=self._simultaneous,
         )
         return replace(turn, span_s=(heard[0].span_s[0], heard[-1].span_s[1])) if heard else turn
 

@@ -12,6 +12,7 @@ from dragoman.cli.output import BAD_INPUT, Teller, complain
 from dragoman.errors import DragomanError
 
 COMMAND_MODULES: tuple[str, ...] = (
+    "serve",
     "interpret",
     "text",
     "languages",

@@ -1,9 +1,8 @@
 """Reasons to ask the speaker whether she was heard right. No comparison of texts can find these."""
 
-from collections import Counter
 from collections.abc import Iterator
 
-from dragoman.facts import Fact, FactsReader
+from dragoman.facts import FactsReader
 from dragoman.facts.fact import NUMERIC
 from dragoman.turn import Choice, Finding, Transcript
 
@@ -33,9 +32,21 @@ def doubts(heard: Transcript, reader: FactsReader) -> Iterator[Finding | Choice]
         yield Choice("heard", rival, rival)
 
 
-def same_facts(one: str, other: str, reader: FactsReader) -> bool:
-    def vital(facts: tuple[Fact, ...]) -> Counter[tuple[str, str]]:
-        sure = (fact for fact in facts if fact.certain and fact.kind in _MUST_BE_SURE)
-        return Counter((fact.kind, "" if fact.kind == "negation" else fact.value) for fact in sure)
+def read_back(text: str, reader: FactsReader, *, allergies: bool) -> Iterator[Finding]:
+    """What is confirmed however sure the recogniser is: "fifteen" may have been heard as "fifty"."""
+    if doses := reader.doses(text):
+        said = ", ".join(text[start:end] for start, end in doses)
+        yield Finding("dose", reader.pack.message("turns", "dose", said=said), doses[0])
+    if allergies and reader.mentions_allergy(text):
+        yield Finding("allergy", reader.pack.message("turns", "allergy"))
 
-    return vital(reader.read(one)) == vital(reader.read(other))
+
+def same_facts(one: str, other: str, reader: FactsReader) -> bool:
+    """Whether each vital fact that one text is certain of is at least a possible reading of the other."""
+    both = [[fact for fact in reader.read(text) if fact.kind in _MUST_BE_SURE] for text in (one, other)]
+    return all(
+        any(twin.kind == "negation" if fact.kind == "negation" else fact.agrees_with(twin) for twin in others)
+        for facts, others in (both, both[::-1])
+        for fact in facts
+        if fact.certain
+    )

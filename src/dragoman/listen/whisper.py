@@ -38,6 +38,7 @@ ENGLISH_BEAM = Beam(width=2, margin=1.0)
 PEAK, MAX_GAIN = 0.5, 30  # quiet speech is raised toward this level
 SUSPECT_CONFIDENCE = 0.5
 NO_SPEECH = 0.6
+CLEAR_ODDS, FIT_WEIGHT = 0.95, 4
 REPEAT_TOKENS = 10
 SKIP_S = 2.8
 
@@ -92,20 +93,31 @@ class Whisper:
             logits = tree.steps[start,].special[[self._token(name) - start for name in names]]
             return np.asarray(np.exp(logits - np.logaddexp.reduce(logits)))
 
-        codes = [tag.partition("-")[0] for tag in request.languages]
-        odds = probabilities(codes) if len(codes) > 1 else np.ones(1)
-        code, language = codes[odds.argmax()], request.languages[int(odds.argmax())]
-        beams = {self._prompt(request.context, code, "transcribe"): TRANSCRIPT_BEAM}
-        if language in request.into_english:
-            beams[self._prompt("", code, "translate")] = ENGLISH_BEAM
-        limit = min(MAX_TOKENS, 12 + TOKENS_PER_S * len(samples) // RATE_HZ)
-        heard, *english = search(tree, beams, self._end, limit, request.draft, request.interrupted)
+        def decode(language: str, draft: Draft, english: bool) -> tuple[Tokens, list[list[Hypothesis]]]:
+            beams = {(prompt := self._prompt(request.context, language, "transcribe")): TRANSCRIPT_BEAM}
+            if english:
+                beams[self._prompt("", language, "translate")] = ENGLISH_BEAM
+            limit = min(MAX_TOKENS, 12 + TOKENS_PER_S * len(samples) // RATE_HZ)
+            return prompt, search(tree, beams, self._end, limit, draft, request.interrupted)
 
-        best, prompt = heard[0], next(iter(beams))
+        odds = (
+            probabilities(list(map(_code, request.languages))) if len(request.languages) > 1 else np.ones(1)
+        )
+        if odds.max() < CLEAR_ODDS:  # then the language in which the words make more sense is the likelier
+            fits = [
+                decode(language, Draft(), False)[1][0][0].mean_log_probability
+                for language in request.languages
+            ]
+            odds = odds * np.exp(FIT_WEIGHT * np.array(fits))
+            odds /= odds.sum()
+        language = request.languages[int(odds.argmax())]
+        prompt, (heard, *english) = decode(language, request.draft, language in request.into_english)
+
+        best = heard[0]
         steps = [tree.steps[prompt + best.tokens[:at]] for at in range(len(best.tokens))]
         words, confidence = read_words(self._tokenizer, best.tokens, steps)
         unsure = confidence < SUSPECT_CONFIDENCE
-        if rows == FULL_ROWS and unsure and probabilities([self._no_speech, code])[0] > NO_SPEECH:
+        if rows == FULL_ROWS and unsure and probabilities([self._no_speech, _code(language)])[0] > NO_SPEECH:
             return Transcript("", language)
         usable = best.ended and confidence > 0
         skipped_s = _skipped_s([step.row for step in steps], len(samples) // ROW_SAMPLES)
@@ -124,7 +136,7 @@ class Whisper:
         )
 
     def _prompt(self, context: str, language: str, task: str) -> Tokens:
-        prompt = tuple(map(self._token, ("startoftranscript", language, task, "notimestamps")))
+        prompt = tuple(map(self._token, ("startoftranscript", _code(language), task, "notimestamps")))
         if not context:
             return prompt
         earlier = [
@@ -155,6 +167,10 @@ class Whisper:
         return tuple(
             dict.fromkeys(" ".join(self._tokenizer.decode(list(h.tokens)).split()) for h in hypotheses)
         )
+
+
+def _code(tag: str) -> str:
+    return tag.partition("-")[0]
 
 
 def _repeats(hypothesis: Hypothesis) -> bool:
