@@ -1,0 +1,1 @@
+"""The conversation page, and the HTTP and WebSocket interface behind it."""

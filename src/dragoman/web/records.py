@@ -1,0 +1,67 @@
+"""The library's records, as the page and other programs get them."""
+
+import contextlib
+import struct
+from dataclasses import asdict
+from typing import Any
+
+from dragoman.audio import pcm16
+from dragoman.conversation import Entry, Sound
+from dragoman.errors import Unavailable
+from dragoman.interpreter import Interpreter
+from dragoman.languages import survey
+from dragoman.packs import Pack
+
+Record = dict[str, Any]
+
+
+def entry_record(entry: Entry, sensitive: str | None) -> Record:
+    turn = entry.turn.to_json(back_translation=False)
+    for part in turn["parts"]:
+        part["recording"] = bool(part["recording"])  # its path is this computer's business
+    if entry.back:
+        turn["back_translation"] = entry.back.text
+        turn["back_differences"] = [asdict(found) for found in entry.back.differences]
+    return {
+        "type": "entry",
+        "number": entry.number,
+        "state": entry.state,
+        "at": entry.at.isoformat(timespec="seconds"),
+        "corrects": entry.corrects,
+        "sensitive": sensitive,
+        "turn": turn,
+    }
+
+
+def sound_frame(sound: Sound) -> bytes:
+    return struct.pack("<II", sound.number, sound.speech.rate) + pcm16(sound.speech.samples)
+
+
+def language_record(pack: Pack) -> Record:
+    return {
+        "tag": pack.tag,
+        "name": pack.name,
+        "own_name": pack.own_name,
+        "right_to_left": pack.right_to_left,
+    }
+
+
+def abilities(interpreter: Interpreter, pack: Pack) -> Record:
+    """What one who speaks `pack` can do, with the models that `Interpreter.prepare` has loaded."""
+    engines, routes = interpreter.engines, interpreter.direction(pack.tag).routes
+    recogniser, voice, problem = None, None, routes.problem
+    try:
+        recogniser = engines.recogniser(pack).name
+    except Unavailable as error:
+        problem = str(error)
+    with contextlib.suppress(Unavailable):
+        voice = engines.speaker(pack).voice.name
+    return {
+        "talk": bool(recogniser and (routes.text or routes.from_speech)),
+        "type": bool(routes.text),
+        "problem": problem,
+        "recogniser": recogniser,
+        "translator": routes.text[0].name if routes.text else recogniser if routes.from_speech else None,
+        "voice": voice,
+        "voices": survey(engines, pack).voices,
+    }

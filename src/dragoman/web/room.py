@@ -1,0 +1,203 @@
+"""One consulting room: its current visit, its seats, and who is told what."""
+
+import asyncio
+import secrets
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Protocol, get_args
+
+from dragoman.conversation import Conversation, Entry, Sound, Update
+from dragoman.engines import Engines
+from dragoman.errors import InputError
+from dragoman.interpreter import Interpreter
+from dragoman.languages import survey
+from dragoman.turn import Caption
+from dragoman.web import limits, records
+from dragoman.web.devices import Device
+from dragoman.web.faults import explain
+from dragoman.web.installer import require_installed
+from dragoman.web.messages import Languages, Role, Settings
+from dragoman.web.records import Record
+from dragoman.web.sensitive import SensitiveMatters
+
+ROLES: tuple[Role, ...] = get_args(Role)
+GIVEN = ("said", "shown", "interrupted")
+
+
+@dataclass(frozen=True)
+class Seat:
+    """Whoever holds `key` on `device` takes part. The clinician's seat may also act for the patient."""
+
+    role: Role
+    device: Device
+    key: str = field(default_factory=lambda: secrets.token_urlsafe(24))
+
+
+class Client(Protocol):
+    seat: Seat
+
+    def send(self, message: Record | bytes) -> None: ...
+
+    def end(self, reason: str) -> None: ...
+
+
+class Visit:
+    """Everything that holds a patient's words. "Next patient" puts a new one in its place."""
+
+    def __init__(
+        self, engines: Engines, languages: Languages, tell: Callable[["Visit", Update], None]
+    ) -> None:
+        self.id = secrets.token_hex(16)
+        self.interpreter = Interpreter(languages.clinician, languages.patient, engines)
+        self.packs = dict(zip(ROLES, self.interpreter.languages, strict=True))
+        require_installed(engines, self.interpreter.languages)
+        self.conversation = Conversation(self.interpreter, lambda update: tell(self, update))
+        self.sensitive = SensitiveMatters(self.interpreter)
+        self.abilities: dict[Role, Record] | None = None
+
+    def prepare(self) -> None:
+        self.interpreter.prepare()
+        self.interpreter.engines.phrasebook()
+        self.abilities = {
+            role: records.abilities(self.interpreter, pack) for role, pack in self.packs.items()
+        }
+
+    def tag(self, role: Role) -> str:
+        return self.packs[role].tag
+
+    def role(self, tag: str) -> Role:
+        return next(role for role, pack in self.packs.items() if pack.tag == tag)
+
+
+class Room:
+    """Used only from the event loop."""
+
+    def __init__(self, engines: Engines, languages: Languages) -> None:
+        self.seats: dict[str, Seat] = {}
+        self.clients: list[Client] = []
+        self.jobs: set[asyncio.Task[None]] = set()
+        self._loop = asyncio.get_running_loop()
+        self._begin(Visit(engines, languages, self._from_thread))
+
+    @property
+    def languages(self) -> Languages:
+        return Languages(clinician=self.visit.tag("clinician"), patient=self.visit.tag("patient"))
+
+    @property
+    def is_idle(self) -> bool:
+        return time.monotonic() - self.active_s > limits.IDLE_S
+
+    def seat(self, role: Role, device: Device) -> Seat:
+        seat = Seat(role, device)
+        self.seats[seat.key] = seat
+        return seat
+
+    def unseat(self, leaves: Callable[[Seat], bool], reason: str) -> None:
+        self.seats = {key: seat for key, seat in self.seats.items() if not leaves(seat)}
+        for client in [client for client in self.clients if leaves(client.seat)]:
+            self.leave(client)
+            client.end(reason)
+
+    def enter(self, client: Client) -> None:
+        """The client gets the texts so far, and none of their sound."""
+        self.clients.append(client)
+        self.announce()
+        for entry in self.visit.conversation.entries:
+            self._deliver(self.visit, entry, [client])
+
+    def leave(self, client: Client) -> None:
+        if client in self.clients:
+            self.clients.remove(client)
+            self.visit.conversation.stop()  # its sound may not have been heard, and is not kept for later
+            self.announce()
+
+    def next_visit(self, engines: Engines, languages: Languages | None = None) -> None:
+        visit = Visit(engines, languages or self.languages, self._from_thread)
+        self.forget()
+        self.unseat(lambda seat: seat.role == "patient" and seat.device.kind == "guest", "ended")
+        self._begin(visit)
+
+    def forget(self) -> None:
+        self.visit.conversation.close()
+        self.visit.interpreter.forget()
+
+    def configure(self, settings: Settings) -> None:
+        visit = self.visit
+        for role, voice in settings.voices.items():
+            if voice not in survey(visit.interpreter.engines, visit.packs[role]).voices:
+                raise InputError(f"{visit.packs[role].name} has no such voice installed")
+        visit.interpreter.speed, visit.conversation.silent = settings.speed, settings.silent
+        visit.interpreter.voices = {visit.tag(role): voice for role, voice in settings.voices.items()}
+        visit.interpreter.genders.clear()
+        visit.interpreter.genders.update(
+            {visit.tag(role): gender for role, gender in settings.genders.items()}
+        )
+        if settings.silent:
+            visit.conversation.interrupt()
+        self.settings = settings
+        self.announce()
+
+    def announce(self) -> None:
+        for client in self.clients:
+            client.send(
+                {
+                    "type": "room",
+                    "visit": self.visit.id,
+                    "role": client.seat.role,
+                    "languages": {role: records.language_record(p) for role, p in self.visit.packs.items()},
+                    "abilities": self.visit.abilities,
+                    "settings": self.settings.model_dump(),
+                    "present": sorted({other.seat.role for other in self.clients}),
+                    "idle_s": limits.IDLE_S,
+                }
+            )
+
+    def tell_all(self, message: Record) -> None:
+        for client in self.clients:
+            client.send(message)
+
+    def _begin(self, visit: Visit) -> None:
+        self.visit, self.settings, self.active_s = visit, Settings(), time.monotonic()
+        self.ready = asyncio.create_task(self._prepare(visit))
+        self.announce()
+
+    async def _prepare(self, visit: Visit) -> None:
+        try:
+            await asyncio.to_thread(visit.prepare)
+        except Exception as error:
+            self.tell_all({"type": "error", "message": explain(error)})
+        self.announce()
+
+    def _from_thread(self, visit: Visit, update: Update) -> None:
+        if not self._loop.is_closed():
+            self._loop.call_soon_threadsafe(self._deliver, visit, update, self.clients)
+
+    def _deliver(self, visit: Visit, update: Update, clients: list[Client]) -> None:
+        if visit is not self.visit:
+            return
+        if isinstance(update, Sound):
+            own = [client for client in clients if client.seat.role == visit.role(update.language)]
+            frame = records.sound_frame(update)
+            for client in own or [client for client in clients if client.seat.role == "clinician"]:
+                client.send(frame)
+        elif isinstance(update, Entry):
+            self._deliver_entry(update, clients)
+        elif isinstance(update, Caption):
+            role = visit.role(update.language)
+            for client in (client for client in clients if client.seat.role in ("clinician", role)):
+                client.send({"type": "caption", "role": role, "text": update.text})
+        else:
+            self.tell_all({"type": "stop"})
+
+    def _deliver_entry(self, entry: Entry, clients: list[Client]) -> None:
+        record = records.entry_record(entry, self.visit.sensitive.of(entry.turn))
+        if entry.turn.heard and clients is self.clients:
+            self.active_s = time.monotonic()
+        for client in clients:
+            seen = self.shows(entry, client.seat.role)
+            client.send(record if seen else {"type": "hidden", "number": entry.number})
+
+    def shows(self, entry: Entry, role: Role) -> bool:
+        """The patient's device never gets a translation that was held back from her."""
+        return role in ("clinician", self.visit.role(entry.turn.source)) or entry.state in GIVEN

@@ -1,0 +1,60 @@
+// Paper: the medication card that goes home, and phrase cards for when the power fails.
+
+import { $, el, fill, written } from "../dom.js";
+import { t } from "../labels.js";
+import { on, visit } from "../visit.js";
+
+const MOST_DRAWN = 8;
+const MOST_DAYS = 31;
+const COUNTED_FORMS = ["tablet", "capsule"]; // three bottles would not mean 3 ml
+
+// Images, since a printer may leave out the masks that the screen uses.
+const image = (name, folder = "pictures") => el("img", { src: `/${folder}/${encodeURIComponent(name)}.svg`, alt: "" });
+const repeated = (count, make) => Array.from({ length: count }, make);
+
+async function print(...content) {
+  fill($("paper"), content);
+  await Promise.allSettled([...$("paper").querySelectorAll("img")].map((each) => each.decode()));
+  window.print();
+}
+
+function bothLanguages({ text, translation }) {
+  const { clinician, patient } = visit.room.languages;
+  return [el("p", { class: "large", ...written(patient) }, translation), el("p", written(clinician), text)];
+}
+
+const review = (lines) => el("footer", {}, t(lines.every(({ reviewer }) => reviewer) ? "card_reviewed" : "card_not_reviewed"));
+
+export function printMedicationCard(values, lines) {
+  const chosen = (name) => visit.book.medication.find((slot) => slot.name === name).choices.find(({ value }) => value === values[name]);
+  const count = /^\d+$/.test(values.amount) && COUNTED_FORMS.includes(values.form) ? Number(values.amount) : 0;
+  const dose = () => el("div", { class: "dose" }, count && count <= MOST_DRAWN ? repeated(count, () => image(values.form, "icons")) : image(chosen("form").picture));
+  const panel = (...content) => el("div", { class: "panel" }, content);
+  const [times, days] = [Number(values.times), Number(values.days)];
+  const regular = !values.as_needed; // a row of doses would say that each must be taken
+  print(
+    el(
+      "section",
+      { class: "medication-card" },
+      el("h1", { dir: "auto" }, values.drug),
+      el(
+        "div",
+        { class: "panels" },
+        panel(dose(), el("strong", {}, `${values.amount} × ${chosen("form").label}`)),
+        panel(image(chosen("route").picture), el("strong", {}, chosen("route").label)),
+        values.hours && panel(image("clock", "icons"), el("strong", {}, `${values.hours} h`)),
+      ),
+      regular && times <= MOST_DRAWN && el("div", { class: "day" }, image("sunrise", "icons"), repeated(times, dose), image("moon", "icons")),
+      regular && days <= MOST_DAYS && el("div", { class: "days" }, image("calendar"), repeated(days, (_, day) => el("span", {}, String(day + 1)))),
+      lines.map((line) => el("div", { class: "line" }, bothLanguages(line))),
+      review(lines),
+    ),
+  );
+}
+
+export function printPhraseCards(title, phrases) {
+  const cards = phrases.map((phrase) => el("div", { class: "card" }, image(phrase.picture || "communication"), el("div", {}, bothLanguages(phrase))));
+  print(el("h1", {}, title), el("div", { class: "phrase-cards" }, cards), review(phrases));
+}
+
+on("cleared", () => fill($("paper")));

@@ -1,0 +1,117 @@
+// One turn, as the clinician sees it.
+
+import { button, el, icon, marked, written } from "./dom.js";
+import { t } from "./labels.js";
+import { roleOf, send, visit } from "./visit.js";
+
+const NOTED = ["waiting", "shown", "interrupted", "stopped", "dropped"];
+const READ_BACKS = ["dose", "allergy", "phrase", "offer", "sense"]; // questions that accepting has answered
+
+export function turnView(entry) {
+  const { turn, state } = entry;
+  const role = roleOf(turn.source);
+  const { [role]: source, [role === "patient" ? "clinician" : "patient"]: target } = visit.room.languages;
+  const meant = turn.parts.map((part) => part.source).join(" ").trim();
+  const standsFor = turn.parts.some((part) => part.phrase) && plain(meant) !== plain(turn.heard);
+  const doubts = state === "held" ? turn.findings : turn.findings.filter(({ kind }) => !READ_BACKS.includes(kind));
+  const text = (name, language, words, spans) =>
+    words && el("p", { class: name, ...written(language) }, marked(words, spans));
+
+  const view = el(
+    "article",
+    { class: "turn", "data-role": role, "data-state": state, "data-number": entry.number },
+    el(
+      "header",
+      {},
+      el("strong", {}, t(role)),
+      el("time", {}, new Date(entry.at).toLocaleTimeString(document.documentElement.lang, { timeStyle: "short" })),
+      entry.corrects && el("span", { class: "tag" }, t("correction")),
+      state === "held" && el("span", { class: "tag warn" }, icon("pause"), t("state_held")),
+      NOTED.includes(state) && el("span", { class: "tag" }, t(`state_${state}`)),
+    ),
+    text("heard", source, turn.heard, doubts.map((found) => found.source_span)),
+    standsFor && el("p", { class: "aid" }, t("said_as"), " ", el("q", written(source), meant)),
+    text("translation", target, turn.translation, doubts.map((found) => found.translation_span)),
+    backTranslation(turn, source),
+    state !== "dropped" && doubts.length > 0 && findings(doubts, source, state),
+  );
+  view.append(state === "held" ? heldActions(entry, view, source) : "", turn.method ? footer(entry, view, source) : "");
+  return view;
+}
+
+const plain = (text) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+
+function backTranslation({ back_translation: text, back_differences: differences }, language) {
+  if (!text) return null;
+  const spans = differences.map((found) => found.translation_span);
+  const title = differences.map((found) => found.message).join(" ") || t("back_help");
+  const label = t(differences.length ? "back_differs" : "back_translation");
+  return el("p", { class: "aid back", title }, label, " ", el("q", written(language), marked(text, spans)));
+}
+
+function findings(found, language, state) {
+  const items = found.map(({ message }) => el("li", { lang: language.tag, dir: "auto" }, message));
+  return el("div", { class: "findings" }, state !== "held" && el("p", {}, t("accepted_despite")), el("ul", {}, items));
+}
+
+function heldActions({ number, turn }, view, language) {
+  const choices = turn.choices.map(({ label, text }) =>
+    button(null, label, () => send({ type: "correct", number, text }), { class: "choice", ...written(language) }),
+  );
+  const whole = turn.verdict === "confirm" && turn.parts.every((part) => part.translation);
+  return el(
+    "div",
+    { class: "actions" },
+    choices,
+    whole && button("sound", t("accept"), () => send({ type: "accept", number }), { class: choices.length ? null : "primary" }),
+    button("pencil", t("correct"), () => edit(view, number, turn.heard, language)),
+    button("mic", t("say_it_again"), () => {
+      send({ type: "drop", number });
+      document.getElementById(`talk-${roleOf(turn.source)}`).focus();
+    }),
+  );
+}
+
+function footer({ number, turn, state }, view, language) {
+  const action = (iconName, key, onclick) =>
+    el("button", { class: "plain round", title: t(key), "aria-label": t(key), onclick }, icon(iconName));
+  const prepared = turn.parts.every((part) => part.phrase);
+  const actions = {
+    held: [turn.heard && action("ear", "read_back", () => send({ type: "read_back", number }))],
+    waiting: [],
+    dropped: [],
+  }[state] ?? [
+    action("replay", "replay", () => send({ type: "replay", number })),
+    action("slow", "slower", () => send({ type: "slower", number })),
+    action("pencil", "correct", () => edit(view, number, turn.heard, language)),
+  ];
+  return el(
+    "footer",
+    {},
+    el(
+      "p",
+      {},
+      el("bdi", { class: "method", lang: "en" }, turn.method),
+      turn.checked === "digits" && !prepared && el("span", { class: "tag warn" }, t("digits_only")),
+    ),
+    actions,
+  );
+}
+
+function edit(view, number, heard, language) {
+  view.querySelector("form")?.remove();
+  const input = el("textarea", { rows: 2, "aria-label": t("correct"), ...written(language) }, heard);
+  const onsubmit = (event) => {
+    event.preventDefault();
+    if (input.value.trim()) send({ type: "correct", number, text: input.value });
+    form.dataset.sent = "";
+  };
+  const buttons = [el("button", { class: "primary" }, t("translate_again")), button(null, t("cancel"), () => form.remove())];
+  const form = el("form", { onsubmit, autocomplete: "off" }, input, el("div", { class: "row" }, buttons));
+  input.addEventListener("keydown", (event) => {
+    if (event.key === "Enter" && !event.shiftKey && !event.isComposing) onsubmit(event);
+  });
+  view.append(form);
+  input.focus();
+  form.scrollIntoView({ block: "nearest" });
+}
