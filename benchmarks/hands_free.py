@@ -13,12 +13,15 @@ LENGTHS = {"over 1 s": (1.01, 4), "up to 1 s": (0.3, 1)}
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--clips", type=int, default=20, help="for each side of each pair, at each length")
+    parser.add_argument("--half", default="test", choices=["dev", "test"])
     args = parser.parse_args()
     engines = Engines()
     for length, (shortest_s, longest_s) in LENGTHS.items():
         counts: Counter[str] = Counter()
         for pair in PAIRS:
-            for clip in (c for tag in pair for c in prompts(tag, "test", args.clips, shortest_s, longest_s)):
+            for clip in (
+                c for tag in pair for c in prompts(tag, args.half, args.clips, shortest_s, longest_s)
+            ):
                 turns = [
                     e for e in Interpreter(*pair, engines).hear([clip.samples], None) if isinstance(e, Turn)
                 ]

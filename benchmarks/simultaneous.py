@@ -75,6 +75,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--clips", type=int, default=5)
     parser.add_argument("--half", default="test", choices=["dev", "test"])
+    parser.add_argument(
+        "--peer-clips", type=int, default=2, help="of those; the peer takes minutes over each"
+    )
     args = parser.parse_args()
     engines = Engines()
     print(
@@ -85,11 +88,12 @@ def main() -> None:
         interpreter.prepare()
         texts = prompt_texts(target)
         clips = [clip for clip in prompts(source, args.half, 99, 12, 86) if clip.name in texts][: args.clips]
+        few = clips[: args.peer_clips]
         runs = [ours(interpreter, clip) for clip in clips]
         whole = [
             [e for e in interpreter.hear([clip.samples], source) if isinstance(e, Turn)] for clip in clips
         ]
-        peer_texts, peer_finals_s = zip(*(asyncio.run(whisperlivekit(clip)) for clip in clips), strict=True)
+        peer_texts, peer_finals_s = zip(*(asyncio.run(whisperlivekit(clip)) for clip in few), strict=True)
         references = [[plain(texts[clip.name], target) for clip in clips]]
         scores = [
             CHRF().corpus_score(
@@ -97,12 +101,12 @@ def main() -> None:
             )
             for each in ([run.turns for run in runs], whole)
         ]
-        heard = [" ".join(turn.heard for turn in run.turns) for run in runs]
+        heard = [" ".join(turn.heard for turn in run.turns) for run in runs[: len(few)]]
         print(
             f"| {source}→{target} | {len(clips)} | {np.median([run.first_sound_s for run in runs]):.1f} "
             f"| {np.median([run.last_turn_s for run in runs]):.1f} | {scores[0].score:.1f}; {scores[1].score:.1f} "
-            f"| {mean_lag_s(clips, [run.final_s for run in runs]):.1f}; {mean_lag_s(clips, list(peer_finals_s)):.1f} "
-            f"| {percent(word_errors(clips, heard)):.1f}; {percent(word_errors(clips, list(peer_texts))):.1f} |",
+            f"| {mean_lag_s(few, [run.final_s for run in runs[: len(few)]]):.1f}; {mean_lag_s(few, list(peer_finals_s)):.1f} "
+            f"| {percent(word_errors(few, heard)):.1f}; {percent(word_errors(few, list(peer_texts))):.1f} |",
             flush=True,
         )
 

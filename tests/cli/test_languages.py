@@ -49,7 +49,8 @@ def test_removing_a_language_keeps_what_another_uses(home):
 
 
 def test_a_pack_goes_out_to_a_folder_and_comes_back_as_another_language(own_home, tmp_path, capsys):
-    assert main(["languages", "export", "so", str(folder := tmp_path / "pack")]) == 0
+    folder = tmp_path / "pack"
+    assert main(["languages", "export", "so", str(folder)]) == 0
     (folder / "pack.toml").write_text('format = 1\ntag = "mdw"\nname = "Mboshi"\n')
     assert main(["languages", "export", "so", str(folder)]) == 2
     assert main(["languages", "add", str(folder)]) == 0

@@ -7,7 +7,6 @@ them. That recognition starts at every pause, and stands if nothing more is said
 
 import contextlib
 import math
-import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -15,7 +14,16 @@ from typing import Literal
 from numpy.typing import ArrayLike
 
 from dragoman.facts import FactsReader
-from dragoman.listen.clauses import SENTENCE_PAUSE_S, TURN_PAUSE_S, clause_ends, ends_sentence, pause_needed_s
+from dragoman.listen.clauses import (
+    SENTENCE_PAUSE_S,
+    TURN_PAUSE_S,
+    clause_ends,
+    ends_alike,
+    ends_sentence,
+    gap_after,
+    going_on,
+    pause_needed_s,
+)
 from dragoman.listen.feed import Feed
 from dragoman.listen.search import Draft, Interrupted
 from dragoman.listen.voice_activity import FRAME_S, Frame, SpeechBuffer, has_speech, quietest, samples_of
@@ -67,6 +75,7 @@ class Listener:
         self._latest_frames: list[Frame] = []
         self._tried_s = 0.0  # the length of the stretch at the last try
         self._pause_needed_s: float | None = None
+        self._bad_cuts_s: set[float] = set()
 
     def __iter__(self) -> Iterator[Heard]:
         buffer = self._buffer
@@ -127,16 +136,22 @@ class Listener:
                 yield from self._settle(frames, heard, before)
 
     def _settle(self, frames: list[Frame], heard: Transcript, before: Transcript | None) -> Iterator[Heard]:
-        """Hand on the first clause that is safe to say, if there is a gap in the sound to cut at."""
-        if self._simultaneous and self._readers:
-            for count in clause_ends(heard, before, self._readers[heard.language]):
-                if cut := _between(frames, heard, count):
-                    self._draft.shorten(cut / len(frames))
-                    clauses = list(self._close(cut, ends_turn=True))
-                    if clauses and not ends_sentence(heard.words[count - 1].text):
-                        clauses[-1] = replace(clauses[-1], transcript=_going_on(clauses[-1].transcript))
-                    yield from clauses
-                    return
+        """Hand on the first words, if they are safe to say and there is a gap in the sound to cut at."""
+        if not (self._simultaneous and self._readers):
+            return
+        for count in clause_ends(heard, before, self._readers[heard.language]):
+            cut = gap_after(frames, heard, count)
+            if not cut or frames[cut].time_s in self._bad_cuts_s:
+                continue
+            draft = self._draft.shortened(cut / len(frames))
+            clause = self._recogniser.recognise(samples_of(frames[:cut]), replace(self._request, draft=draft))
+            if not ends_alike(clause, heard, count):  # the gap was inside a word, such as before its "t"
+                self._bad_cuts_s.add(frames[cut].time_s)
+                return
+            whole = ends_sentence(heard.words[count - 1].text)
+            self._latest, self._latest_frames = clause if whole else going_on(clause), frames[:cut]
+            yield from self._close(cut, ends_turn=True)
+            return
 
     def _close(self, count: int | None, ends_turn: bool) -> Iterator[Heard]:
         """Hand on the first `count` frames of the speech, or all of it."""
@@ -154,6 +169,7 @@ class Listener:
             else:
                 yield self._heard(heard, frames, "final", ends_turn and not stretches)
         self._draft, self._latest, self._tried_s, self._pause_needed_s = Draft(), None, 0.0, None
+        self._bad_cuts_s = set()
 
     def _recognise(self, frames: list[Frame], interrupted: Callable[[], bool]) -> Transcript:
         if self._latest is None or frames != self._latest_frames:
@@ -171,20 +187,3 @@ class Listener:
         voiced = [frame for frame in frames if frame.voiced] or frames
         start_s, end_s = round(voiced[0].time_s, 3), round(voiced[-1].time_s + FRAME_S, 3)
         return Heard(transcript, (start_s, end_s), self._feed.now_s, state, ends_turn)
-
-
-def _going_on(heard: Transcript) -> Transcript:
-    """Whisper ends whatever it is given with a full stop, even the first half of a sentence."""
-    text, *english = (re.sub(r"(?<=\w)[.,]*$", ",", each, count=1) for each in (heard.text, *heard.english))
-    return replace(heard, text=text, english=tuple(english))
-
-
-def _between(frames: list[Frame], heard: Transcript, count: int) -> int | None:
-    """The frame to cut at after `count` words, if the sound has a gap there that no word runs across."""
-    start, end = (round(word.time_s / FRAME_S) for word in heard.words[count - 1 : count + 1])
-    if not 0 < start + 3 < end < len(frames):
-        return None
-    cut = quietest(frames, start + 3, end)
-    loudness = [frame.samples.std() for frame in frames]
-    quiet = max(loudness[cut - 1 : cut + 2]) < 0.2 * sum(loudness) / len(loudness)
-    return cut if quiet or not frames[cut].voiced else None

@@ -44,10 +44,13 @@ class Draft:
     visited: dict[Tokens, list[Tokens]] = field(default_factory=dict)
     best: dict[Tokens, Tokens] = field(default_factory=dict)
 
-    def shorten(self, share: float) -> None:
-        """Keep what is likely to belong to this first share of the speech."""
-        for prompt, visited in self.visited.items():
-            self.visited[prompt] = [t for t in visited if len(t) <= share * len(self.best[prompt]) + 1]
+    def shortened(self, share: float) -> "Draft":
+        """What is likely to belong to this first share of the speech."""
+        kept = {
+            prompt: [tokens for tokens in visited if len(tokens) <= share * len(self.best[prompt]) + 1]
+            for prompt, visited in self.visited.items()
+        }
+        return Draft(kept, self.best)
 
     def guess(self, prompt: Tokens, tokens: Tokens) -> Tokens:
         """How the draft went on after the last of these tokens, for a search that has left its path."""
