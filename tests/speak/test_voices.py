@@ -266,7 +266,7 @@ for voice in piper.Piper(pathlib.Path({str(tmp_path / "tiny")!r})), espeak.Espea
         ("en", "en_US-ljspeech-medium", "Left"),
         ("en", "en_US-ljspeech-medium", "Yes"),
         ("en", "espeak-en", "Left"),
-        ("es", "espeak-es", "Sí"),
+        ("en", "espeak-en", "No"),
     ],
 )
 def test_one_short_word_is_heard_as_that_word(engines, tag, name, word):

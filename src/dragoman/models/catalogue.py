@@ -66,7 +66,8 @@ class Catalogue:
         """A language that the catalogue does not know has no models."""
         base = tag.partition("-")[0]
         entry = self._data["languages"].get(base, {})
-        return Language(base, **{k: tuple(v) if isinstance(v, list) else v for k, v in entry.items()})
+        fields: dict[str, Any] = {k: tuple(v) if isinstance(v, list) else v for k, v in entry.items()}
+        return Language(base, **fields)
 
     def respellings(self, espeak_voice: str) -> dict[str, str]:
         """Patterns that eSpeak NG misreads in this voice's language, and what it reads rightly in their place."""

@@ -24,7 +24,7 @@ _STORAGE_TYPES = {"FloatStorage": "<f4", "HalfStorage": "<f2", "DoubleStorage": 
 def read_weights(folder: Path) -> Weights:
     safe, pickled = (folder / name for name in WEIGHT_FILES)
     if safe.is_file():
-        file = safetensors.safe_open(safe, "np")
+        file: Any = safetensors.safe_open(safe, "np")
         names = set(file.keys())
         return lambda name: file.get_tensor(name).astype(np.float32) if name in names else None
     if not pickled.is_file():

@@ -108,7 +108,7 @@ def _bar(name: str, progress: Progress | None) -> Any:
             self.received += int(n or 0)
             if progress:
                 progress(name, self.received, self.size)
-            return super().update(n)
+            return super().update(n or 0)
 
     return Bar
 

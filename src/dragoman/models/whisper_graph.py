@@ -148,7 +148,8 @@ def _write_decoder(
         g.input("mask", "new", "all"),
         g.input("row_bias", "rows"),
     )
-    aligning, present = [], {}
+    aligning: list[str] = []
+    present: dict[str, str] = {}
     for layer in range(config["decoder_layers"]):
         at = f"model.decoder.layers.{layer}"
         own = g.linear(g.norm(x, f"{at}.self_attn_layer_norm"), *(f"{at}.self_attn.{p}_proj" for p in "qkv"))

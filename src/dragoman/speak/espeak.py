@@ -86,4 +86,4 @@ class Espeak:
             self._library.espeak_Synth(text, size, 0, _BY_CHARACTER, 0, _UTF8 | _END_PAUSE, None, None)
         if not any(sound):
             raise InputError(f"the voice {self.name} has no sounds for this text")
-        yield np.frombuffer(sound, np.int16).astype(np.float32) / 32768
+        yield (np.frombuffer(sound, np.int16) / 32768).astype(np.float32)
