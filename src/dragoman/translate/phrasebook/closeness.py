@@ -1,7 +1,7 @@
 """Whether a phrase that is not the same as what was said is close enough to offer.
 
 Embeddings rate a near miss as highly as a paraphrase, so the evidence is mostly what is left over on each
-side. A logistic model weighs it; `python -m benchmarks.phrases --fit` gives the weights.
+side. A logistic model weighs it; `python -m benchmarks.phrases fit` gives the weights.
 """
 
 from collections import Counter

@@ -11,7 +11,7 @@ _RIVALS = ({"IN", "ON", "AT", "TO", "FOR", "OF"}, {"A", "THIS", "THAT", "OWN"}, 
 """Small words that may be left out, but not swapped for another of their group."""
 _MARKS = {"ONE"}.union(*_RIVALS)
 _PERSONS = {"I": 1, "ME": 1, "MY": 1, "YOU": 2, "YOUR": 2}
-_FINITE = {"BE", "DO", "HAVE", "WAS", "PAST", "WILL", "CAN", "MY"}
+_FINITE = {"BE", "DO", "HAVE", "WAS", "PAST", "WILL", "CAN"}
 _NOUNS = ("thing", "unit", "body", "symptom")
 _BINDING = ("link", "hedge", "number")
 
@@ -38,7 +38,7 @@ class Gist:
     """First and second person, in the order they come."""
     grammar: frozenset[str]
     cast: tuple[str, ...]
-    """The concepts with "I" and "you" among them, to tell who does what to whom."""
+    """The people and the verbs in their order, to tell who does what to whom."""
 
     @property
     def names(self) -> list[str]:
@@ -47,35 +47,33 @@ class Gist:
 
 def read_gist(utterance: Utterance, lexicon: Lexicon) -> Gist:
     symbols = list(_symbols(utterance, lexicon))
-    grammar = {symbol for symbol, _ in symbols if symbol.isupper()}
-    tense = _tense(grammar, utterance.question)
-    idle = {"ever"} if utterance.question and tense == "present" else {"now"} if tense == "future" else set()
-    concepts = tuple(
+    grammar = frozenset(symbol for symbol, _ in symbols if symbol.isupper())
+    main = [symbol for symbol, _ in _main_clause(symbols, utterance, lexicon) if symbol not in ("IDLE", "NO")]
+    mood, tense = _mood(main, utterance.question), _tense(grammar, utterance.question)
+    concepts = [
         replace(concept, fronted=True) if concept.words in utterance.topic else concept
-        for concept in _equated(_concepts(symbols, lexicon, utterance.question), lexicon)
-        if concept.name not in idle
+        for concept in _equated(_concepts(symbols, lexicon, mood == "question"), lexicon)
+        if (concept.name, tense) != ("now", "future")
+    ]
+    if mood == "question":
+        concepts = _question_word_first(concepts)
+    spoken = [symbol for symbol, _ in symbols]
+    if mood == "directive" and main[:1] == ["YOU"]:
+        spoken.remove("YOU")
+    persons = [2] * (mood == "directive") + [_PERSONS[symbol] for symbol in spoken if symbol in _PERSONS]
+    roles = (_role(symbol, lexicon) for symbol in spoken)
+    modals = {"CAN", "MUST", "EVER", "NO"} - {
+        "MUST" if mood == "directive" else "EVER" * (tense == "present")
+    }
+    return Gist(
+        mood,
+        tuple(concepts),
+        tense,
+        grammar & modals,
+        tuple(dict.fromkeys(persons)),
+        grammar,
+        tuple(filter(None, roles)),
     )
-    spoken = [symbol for symbol, _ in symbols if symbol not in ("IDLE", NOT)]
-    subject = spoken[0] if spoken else ""
-    persons = [_PERSONS[symbol] for symbol in spoken if symbol in _PERSONS]
-    obliged = "MUST" in grammar and subject != "I" and not grammar & {"WAS", "PAST", "WILL"}
-    verb = next((symbol for symbol in spoken if symbol != "DO" or NOT not in grammar), "")
-    opening = {symbol for symbol, _ in _first_clause(symbols, lexicon)} - (
-        {"DO"} if NOT in grammar else set()
-    )
-    if utterance.question:
-        mood = "question"
-    elif obliged or not (opening & _FINITE or verb in ("I", "YOU", "IT", "ME")):
-        mood = "directive"
-    else:
-        mood = "statement"
-    if mood == "directive":
-        persons = [2, *persons]
-    names = {concept.name for concept in concepts}
-    cast = [s for s in spoken[subject == "YOU" and obliged :] if s in names or s in ("I", "YOU", "ME")]
-    modals = grammar & ({"CAN"} if mood == "directive" else {"CAN", "MUST"})
-    order = tuple(dict.fromkeys(persons))
-    return Gist(mood, concepts, tense, frozenset(modals), order, frozenset(grammar), tuple(cast))
 
 
 def same_gist(a: Gist, b: Gist) -> bool:
@@ -103,6 +101,8 @@ def same_tense(a: Gist, b: Gist) -> bool:
 def _symbols(utterance: Utterance, lexicon: Lexicon) -> Iterator[tuple[str, str]]:
     """Each symbol with the words that it was read from."""
     words, at = [token.word for token in utterance.tokens], 0
+    if tuple(words[:1]) in lexicon.lists["answers"]:
+        yield "NO", words[0]  # without its comma, "no, take it" must not pass for "do not take it"
     while at < len(words):
         size, symbols = lexicon.listed(words[at:])
         if not size:
@@ -112,10 +112,53 @@ def _symbols(utterance: Utterance, lexicon: Lexicon) -> Iterator[tuple[str, str]
         at += size
 
 
-def _first_clause(symbols: Sequence[tuple[str, str]], lexicon: Lexicon) -> Sequence[tuple[str, str]]:
-    """Up to the "if" of "Come back if it is worse", whose "is" does not make it a statement."""
-    starts = (at for at, (s, _) in enumerate(symbols) if at and lexicon.kinds.get(s) in ("link", "asking"))
-    return symbols[: next(starts, len(symbols))]
+def _main_clause(
+    symbols: Sequence[tuple[str, str]], utterance: Utterance, lexicon: Lexicon
+) -> Sequence[tuple[str, str]]:
+    """Without the "if it is worse" of "Come back if it is worse", whose "is" does not make a statement."""
+    links = [at for at, (symbol, _) in enumerate(symbols) if lexicon.kinds.get(symbol) in ("link", "asking")]
+    if links[:1] == [0] and utterance.topic and not utterance.question:
+        rest = (at for at, (_, words) in enumerate(symbols) if not utterance.topic.issuperset(words.split()))
+        start = next(rest, 0)
+        while start > 1 and symbols[start - 1][0].isupper() and symbols[start - 1][0] != "PLURAL":
+            start -= 1  # the main clause's own subject, which the first clause also has
+        return symbols[start:]
+    return symbols[: next((at for at in links if at), len(symbols))]
+
+
+def _mood(main: Sequence[str], question: bool) -> str:
+    """ "Take it", "You must take it" and "Can I see your card?" all direct the listener."""
+    if "REQUEST" in main:
+        return "directive"
+    if question:
+        return "question"
+    if "MUST" in main and "I" not in main and not {"WAS", "PAST", "WILL"} & set(main):
+        return "directive"
+    rest = main[2:] if list(main[:2]) == ["DO", NOT] else main
+    return (
+        "statement" if _FINITE & set(rest) or set(rest[:1]) & {"I", "YOU", "IT", "ME", "MY"} else "directive"
+    )
+
+
+def _question_word_first(concepts: list[Concept]) -> list[Concept]:
+    """ "You have how many children?" and "And the pain, when did it start?" ask as the plain order does."""
+    for at, concept in enumerate(concepts):
+        if concept.kind == "asking" and concept.name != "howmuch" and at == len(concepts) - 1:
+            return [concept, *concepts[:at]]
+        if (
+            at
+            and (concept.kind == "asking" or concept.name == "when")
+            and all(c.fronted for c in concepts[:at])
+        ):
+            return [concept, *concepts[:at], *concepts[at + 1 :]] if concepts[0].kind in _NOUNS else concepts
+    return concepts
+
+
+def _role(symbol: str, lexicon: Lexicon) -> str:
+    kind = lexicon.kinds.get(symbol)
+    if kind == "people" or symbol in ("I", "YOU", "ME"):
+        return symbol
+    return "does" if kind in ("action", "light") or (kind is None and symbol.islower()) else ""
 
 
 def _concepts(symbols: Sequence[tuple[str, str]], lexicon: Lexicon, question: bool) -> tuple[Concept, ...]:
@@ -156,7 +199,7 @@ def _equated(concepts: Sequence[Concept], lexicon: Lexicon) -> Iterator[Concept]
         at += size
 
 
-def _tense(grammar: set[str], question: bool) -> str:
+def _tense(grammar: frozenset[str], question: bool) -> str:
     """ "Any vomiting?" leaves its tense open."""
     if question and "A" in grammar and not grammar & {*_FINITE, "YOU", "I"}:
         return "open"
@@ -221,7 +264,8 @@ def _same_order(a: Gist, b: Gist) -> bool:
         led = [[part[0].marks & _RIVALS[0] for part in twin] for twin in twins]
         swapped = any(x[0] and x[0] == y[1] and not x[1] for x, y in (led, led[::-1]))
         fronted = any(all(c.fronted and c.kind in _NOUNS for c in part) for twin in twins for part in twin)
-        return not swapped and (fronted or any(all(map(_is_mobile, twin)) for twin in twins))
+        compound = any("OF" in marks for twin in led for marks in twin) and len(turned) == 2
+        return not swapped and (fronted or compound or any(all(map(_is_mobile, twin)) for twin in twins))
     return False
 
 

@@ -23,6 +23,8 @@ _LISTS = (
     "questions",
     "answers",
     "requests",
+    "starters",
+    "checks",
     "abilities",
 )
 

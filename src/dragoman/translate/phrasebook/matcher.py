@@ -80,7 +80,7 @@ class Matcher:
             return Match(text, "same", exact)
         if (mended := index.reader.resolve_corrections(text)) != text:
             said = index.read(mended)
-        near = [*index.sharing(said, _BY_WORDS), *index.filled(said, missing=1)]
+        near = _near(said, index)
         facts = index.reader.read(said.text)
         same = [
             listed
@@ -91,8 +91,7 @@ class Matcher:
         if found := self._candidates(same, index, target):
             single = len(split_sentences(text, index.language)) == 1 and _one_meaning(same)
             return Match(text, "same" if single else "offer", found)
-        usable = (w for w in near if target is None or self.book.can_render(w.id, target, w.values))
-        scored = [(closeness.probability(signs), w) for w, signs in self.weigh(said, usable, facts, index)]
+        scored = [(closeness.probability(signs), w) for w, signs in self._weigh(said, near, facts, index)]
         close = [w for chance, w in sorted(scored, key=lambda s: -s[0]) if chance >= closeness.LEAST_TO_OFFER]
         found = self._candidates(close, index, target)
         return Match(text, "offer" if found else "none", found)
@@ -127,10 +126,16 @@ class Matcher:
             return any(fact.unit is None and fact.amount is not None and fact.amount <= 10 for fact in facts)
         return any(fact.certain for fact in facts)
 
-    def weigh(
+    def evidence(self, text: str, language: str) -> list[tuple[str, dict[str, float]]]:
+        """The ids of the closest entries, each with what an offer of it would rest on."""
+        index = self._index(language)
+        said = index.read(index.reader.resolve_corrections(text))
+        weighed = self._weigh(said, _near(said, index), index.reader.read(said.text), index)
+        return [(listed.id, signs) for listed, signs in weighed]
+
+    def _weigh(
         self, said: Sentence, near: Iterable[Listed], facts: Sequence[Fact], index: Index
     ) -> list[tuple[Listed, dict[str, float]]]:
-        """The few closest wordings, each with the evidence on how close it is."""
         rows, ids, vectors = self._embedded(index)
         vector = self._encode([said.text])[0]
         likeness = vectors @ vector
@@ -202,6 +207,10 @@ class Matcher:
     def _encode(self, texts: Sequence[str]) -> Vectors:
         assert self._encoder
         return self._encoder.sentences(texts)
+
+
+def _near(said: Sentence, index: Index) -> list[Listed]:
+    return [*index.sharing(said, _BY_WORDS), *index.filled(said, missing=1)]
 
 
 def _one_meaning(same: Sequence[Listed]) -> bool:

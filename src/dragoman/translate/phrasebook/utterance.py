@@ -38,32 +38,39 @@ class Utterance:
 def tidy(text: str, lexicon: Lexicon, numerals: Numerals) -> tuple[Utterance, Utterance]:
     """The sentence without hesitations and repeats; and that without openers, asides and courtesies too."""
     tokens = _tokens(text, numerals)
-    parts = [list(run) for pause, run in groupby(tokens, _is_pause) if not pause]
-    parts = [kept for part in parts if (kept := _without("hesitations", part, lexicon))]
+    runs = [list(run) for pause, run in groupby(tokens, _is_pause) if not pause]
+    parts = [kept for run in runs if (kept := _without("hesitations", run, lexicon))]
     if len(parts) > 1 and _words(parts[0]) in lexicon.lists["answers"] and parts[1][0] != parts[0][0]:
         parts[0] = [Token(parts[0][0].word + INTERJECTION)]
     asked = any(token.word in "?¿؟？" for token in tokens)
     ended = bool(tokens) and _is_pause(tokens[-1])
-
     spoken = _unrepeated([token for part in parts for token in part])
     whole = Utterance(tuple(spoken), asked or _asks(spoken, lexicon), frozenset(), ended)
+
     bare = [kept for part in parts if (kept := _without("courtesies", part, lexicon))]
     polite = bare != parts
-    if len(bare) > 1 and _words(bare[-1]) in lexicon.lists["tags"]:
-        bare.pop()
-    bare = [
-        part for part in bare if not {_words(part), _words(_opened(part, lexicon))} & lexicon.lists["asides"]
-    ]
+    groping = len(runs) > 1 and _words(runs[-2]) in lexicon.lists["hesitations"]  # "Is the baby, um, okay?"
+    last = [bare.pop()] if groping and bare else []
+    if len(bare) > 1 and not groping and _words(bare[-1]) in lexicon.lists["tags"] | lexicon.lists["checks"]:
+        asked = _words(bare.pop()) in lexicon.lists["tags"] or text.count("?") > 1
+    while len(bare + last) > 1 and _is(("starters", "asides"), bare[0], lexicon):
+        bare.pop(0)
+    bare = [part for part in bare if not _is(("asides",), part, lexicon)] + last
     core = _opened(_unrepeated([token for part in bare for token in part]), lexicon)
-    fronted = [part for part in bare if part[-1] in core]
-    topic = frozenset(_words(fronted[0]) if len(fronted) > 1 else ())
     while (size := lexicon.trailing("closers", _words(core))) and size < len(core):
         core = core[:-size]
+    fronted = [part for part in bare if part[-1] in core]
+    topic = frozenset(_words(fronted[0]) if len(fronted) > 1 else ())
+
     words = _words(core)
     request = max(lexicon.leading("requests", words), polite * lexicon.leading("abilities", words))
     if len(core) > request > 0 and request >= lexicon.leading("questions", words):
         return whole, Utterance(tuple(_opened(core[request:], lexicon)), False, topic, ended)
     return whole, Utterance(tuple(core), asked or _asks(core, lexicon), topic, ended) if core else whole
+
+
+def _is(lists: tuple[str, ...], part: list[Token], lexicon: Lexicon) -> bool:
+    return any({_words(part), _words(_opened(part, lexicon))} & lexicon.lists[name] for name in lists)
 
 
 def _asks(tokens: list[Token], lexicon: Lexicon) -> bool:
