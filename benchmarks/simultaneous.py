@@ -81,7 +81,7 @@ def main() -> None:
     args = parser.parse_args()
     engines = Engines()
     print(
-        "| Direction | Clips | First sound, s | Last clause, s | chrF; by turn | Lag, s; peer | Word errors; peer |"
+        "| Direction | First sound; last clause, s | chrF; by turn | Lag; peer's, s | Word errors; peer's |"
     )
     for source, target in DIRECTIONS:
         interpreter = Interpreter(source, target, engines)
@@ -101,14 +101,15 @@ def main() -> None:
             )
             for each in ([run.turns for run in runs], whole)
         ]
-        heard = [" ".join(turn.heard for turn in run.turns) for run in runs[: len(few)]]
-        print(
-            f"| {source}→{target} | {len(clips)} | {np.median([run.first_sound_s for run in runs]):.1f} "
-            f"| {np.median([run.last_turn_s for run in runs]):.1f} | {scores[0].score:.1f}; {scores[1].score:.1f} "
-            f"| {mean_lag_s(few, [run.final_s for run in runs[: len(few)]]):.1f}; {mean_lag_s(few, list(peer_finals_s)):.1f} "
-            f"| {percent(word_errors(few, heard)):.1f}; {percent(word_errors(few, list(peer_texts))):.1f} |",
-            flush=True,
-        )
+        beside = runs[: len(few)]
+        heard = [" ".join(turn.heard for turn in run.turns) for run in beside]
+        lags_s = [
+            mean_lag_s(few, finals) for finals in ([run.final_s for run in beside], list(peer_finals_s))
+        ]
+        errors = [percent(word_errors(few, texts)) for texts in (heard, list(peer_texts))]
+        delays_s = np.median([(run.first_sound_s, run.last_turn_s) for run in runs], axis=0)
+        cells = (delays_s, [score.score for score in scores], lags_s, errors)
+        print(f"| {source}→{target} | {' | '.join(f'{a:.1f}; {b:.1f}' for a, b in cells)} |", flush=True)
 
 
 if __name__ == "__main__":
