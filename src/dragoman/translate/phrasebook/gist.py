@@ -1,4 +1,4 @@
-"""The gist of a sentence (its concepts, mood, tense and persons), and whether two gists are the same."""
+"""The gist of a sentence: its concepts, mood, tense and persons."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -7,13 +7,14 @@ from dragoman.translate.phrasebook.lexicon import Lexicon
 from dragoman.translate.phrasebook.utterance import Utterance
 
 NOT = "NOT"
-_RIVALS = ({"IN", "ON", "AT", "TO", "FOR", "OF"}, {"A", "THIS", "THAT", "OWN"}, {"BE", "HAVE"})
+STRANDED = "stranded"
+"""The kind of a preposition that nothing follows."""
+RIVALS = ({"IN", "ON", "AT", "TO", "FOR", "OF"}, {"A", "THIS", "THAT", "OWN"}, {"BE", "HAVE"})
 """Small words that may be left out, but not swapped for another of their group."""
-_MARKS = {"ONE"}.union(*_RIVALS)
+_MARKS = {"ONE"}.union(*RIVALS)
 _PERSONS = {"I": 1, "ME": 1, "MY": 1, "YOU": 2, "YOUR": 2}
-_FINITE = {"BE", "DO", "HAVE", "WAS", "PAST", "WILL", "CAN"}
-_NOUNS = ("thing", "unit", "body", "symptom")
-_BINDING = ("link", "hedge", "number")
+FINITE = {"BE", "DO", "HAVE", "WAS", "PAST", "WILL", "CAN"}
+NOUNS = ("thing", "unit", "body", "symptom")
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,8 @@ def read_gist(utterance: Utterance, lexicon: Lexicon) -> Gist:
     symbols = list(_symbols(utterance, lexicon))
     grammar = frozenset(symbol for symbol, _ in symbols if symbol.isupper())
     main = [symbol for symbol, _ in _main_clause(symbols, utterance, lexicon) if symbol not in ("IDLE", "NO")]
+    if symbols and symbols[-1][0] in ("THIS", "THAT"):
+        grammar |= {"IT"}
     mood, tense = _mood(main, utterance.question), _tense(grammar, utterance.question)
     concepts = [
         replace(concept, fronted=True) if concept.words in utterance.topic else concept
@@ -74,28 +77,6 @@ def read_gist(utterance: Utterance, lexicon: Lexicon) -> Gist:
         grammar,
         tuple(filter(None, roles)),
     )
-
-
-def same_gist(a: Gist, b: Gist) -> bool:
-    """Whether every concept and every point of grammar of each sentence is in the other."""
-    if (a.mood, a.modals) != (b.mood, b.modals) or sorted(a.names) != sorted(b.names) or not a.concepts:
-        return False
-    pairs = zip(*(sorted(gist.concepts, key=lambda concept: concept.name) for gist in (a, b)), strict=True)
-    return (
-        same_tense(a, b)
-        and _same_persons(a, b)
-        and all(_same_marks(*pair) for pair in pairs)
-        and _bindings(a) == _bindings(b)
-        and _same_order(a, b)
-    )
-
-
-def same_tense(a: Gist, b: Gist) -> bool:
-    """ "Did you vomit?" asks what "Have you vomited?" asks, unless a span of time is given."""
-    lasting = any(c.kind in ("unit", "time", "link") or c.name == "howlong" for c in a.concepts)
-    if {a.tense, b.tense} in ({"open", "present"}, {"open", "perfect"}):
-        return True
-    return a.tense == b.tense or ({a.tense, b.tense} == {"past", "perfect"} and not lasting)
 
 
 def _symbols(utterance: Utterance, lexicon: Lexicon) -> Iterator[tuple[str, str]]:
@@ -136,7 +117,7 @@ def _mood(main: Sequence[str], question: bool) -> str:
         return "directive"
     rest = main[2:] if list(main[:2]) == ["DO", NOT] else main
     return (
-        "statement" if _FINITE & set(rest) or set(rest[:1]) & {"I", "YOU", "IT", "ME", "MY"} else "directive"
+        "statement" if FINITE & set(rest) or set(rest[:1]) & {"I", "YOU", "IT", "ME", "MY"} else "directive"
     )
 
 
@@ -150,7 +131,7 @@ def _question_word_first(concepts: list[Concept]) -> list[Concept]:
             and (concept.kind == "asking" or concept.name == "when")
             and all(c.fronted for c in concepts[:at])
         ):
-            return [concept, *concepts[:at], *concepts[at + 1 :]] if concepts[0].kind in _NOUNS else concepts
+            return [concept, *concepts[:at], *concepts[at + 1 :]] if concepts[0].kind in NOUNS else concepts
     return concepts
 
 
@@ -184,7 +165,8 @@ def _concepts(symbols: Sequence[tuple[str, str]], lexicon: Lexicon, question: bo
                 marks |= concepts.pop().marks
             concepts.append(Concept(symbol, kind, words, frozenset(marks)))
             marks = set()
-    return tuple(concepts)
+    stranded = sorted(marks & RIVALS[0] - {"FOR"})  # "How long have you been on that?"
+    return (*concepts, *(Concept(mark.lower(), STRANDED, mark.lower()) for mark in stranded))
 
 
 def _equated(concepts: Sequence[Concept], lexicon: Lexicon) -> Iterator[Concept]:
@@ -201,7 +183,7 @@ def _equated(concepts: Sequence[Concept], lexicon: Lexicon) -> Iterator[Concept]
 
 def _tense(grammar: frozenset[str], question: bool) -> str:
     """ "Any vomiting?" leaves its tense open."""
-    if question and "A" in grammar and not grammar & {*_FINITE, "YOU", "I"}:
+    if question and "A" in grammar and not grammar & {*FINITE, "YOU", "I"}:
         return "open"
     if "WILL" in grammar:
         return "future" + " in the past" * ("WAS" in grammar)
@@ -210,65 +192,3 @@ def _tense(grammar: frozenset[str], question: bool) -> str:
     if "HAVE" in grammar:
         return "perfect"
     return "was" if "WAS" in grammar else "state" if "BE" in grammar else "past"
-
-
-def _same_persons(a: Gist, b: Gist) -> bool:
-    """A question that names nobody is about the listener, but "Is it cold?" is not "Are you cold?"."""
-    if any(concept.kind == "people" for concept in a.concepts) and a.cast != b.cast:
-        return False
-    it, you = ("IT" in a.grammar) - ("IT" in b.grammar), ("YOU" in a.grammar) - ("YOU" in b.grammar)
-    if a.mood != "directive" and it * you < 0:
-        return False
-    if a.persons == b.persons:
-        return (a.mood == "directive" or you == 0 or _is_about_symptom(a)) and _same_owner(a, b)
-    unnamed = {a.persons, b.persons} == {(), (2,)}
-    return unnamed and (you == 0 or (a.mood == "question" and (_is_about_symptom(a) or len(a.concepts) == 1)))
-
-
-def _same_owner(a: Gist, b: Gist) -> bool:
-    """With both persons in it: "Give me your hand" is not "Give my hand"."""
-    return len(a.persons) < 2 or all((s in a.grammar) == (s in b.grammar) for s in ("MY", "I"))
-
-
-def _is_about_symptom(gist: Gist) -> bool:
-    return any(concept.kind == "symptom" for concept in gist.concepts)
-
-
-def _same_marks(a: Concept, b: Concept) -> bool:
-    groups = _RIVALS[: 1 if a.kind in ("symptom", "body") else 3]  # to be diabetic is to have diabetes
-    rivals = ((a.marks & group, b.marks & group) for group in groups)
-    timed = a.kind == "number" and (a.marks ^ b.marks) & {"IN", "AT", "TO"}
-    return a.plural == b.plural and not timed and all(x & y or not x or not y for x, y in rivals)
-
-
-def _bindings(gist: Gist) -> list[tuple[str, str]]:
-    """What each number counts, each "not" denies and each "before" or "if" governs."""
-    following = [*gist.names[1:], ""]
-    return sorted(
-        (c.name, name) for c, name in zip(gist.concepts, following, strict=True) if c.kind in _BINDING
-    )
-
-
-def _same_order(a: Gist, b: Gist) -> bool:
-    """One part may move, if it is a symptom or is led by a preposition, a link or a number."""
-    if a.names == b.names:
-        return True
-    differing = [at for at, (x, y) in enumerate(zip(a.names, b.names, strict=True)) if x != y]
-    moved = [gist.concepts[differing[0] : differing[-1] + 1] for gist in (a, b)]
-    for cut in range(1, len(moved[0])):
-        turned = (*moved[0][cut:], *moved[0][:cut])
-        if [c.name for c in turned] != [c.name for c in moved[1]]:
-            continue
-        size = len(turned) - cut
-        twins = ((moved[0][:cut], moved[1][size:]), (moved[0][cut:], moved[1][:size]))
-        led = [[part[0].marks & _RIVALS[0] for part in twin] for twin in twins]
-        swapped = any(x[0] and x[0] == y[1] and not x[1] for x, y in (led, led[::-1]))
-        fronted = any(all(c.fronted and c.kind in _NOUNS for c in part) for twin in twins for part in twin)
-        compound = any("OF" in marks for twin in led for marks in twin) and len(turned) == 2
-        return not swapped and (fronted or compound or any(all(map(_is_mobile, twin)) for twin in twins))
-    return False
-
-
-def _is_mobile(part: Sequence[Concept]) -> bool:
-    lone_symptom = len(part) == 1 and part[0].kind == "symptom"
-    return lone_symptom or part[0].kind in ("link", "number", "time") or bool(part[0].marks & _RIVALS[0])

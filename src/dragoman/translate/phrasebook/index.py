@@ -13,7 +13,7 @@ from dragoman.packs import Pack
 from dragoman.translate.phrasebook import template
 from dragoman.translate.phrasebook.book import ANYONE, Phrasebook
 from dragoman.translate.phrasebook.entry import Address
-from dragoman.translate.phrasebook.gist import Gist, read_gist
+from dragoman.translate.phrasebook.gist import STRANDED, Gist, read_gist
 from dragoman.translate.phrasebook.lexicon import Lexicon
 from dragoman.translate.phrasebook.realisation import Realiser
 from dragoman.translate.phrasebook.slots import TYPED, checked
@@ -122,7 +122,8 @@ class Index:
         """Free text is never filled from speech, where it could swallow a whole clause; nor is a time."""
         if all(spare or name not in TYPED or _is_number(name) for name, spare in slots.items()):
             fixed = " ".join(part for part in template.parse(text) if isinstance(part, str))
-            self._frames.append(_Frame(id, text, slots, tuple(self.read(fixed).gist.names)))
+            names = tuple(c.name for c in self.read(fixed).gist.concepts if c.kind != STRANDED)
+            self._frames.append(_Frame(id, text, slots, names))
 
     def _fillings(self, frame: _Frame, gist: Gist) -> Iterator[tuple[dict[str, str], dict[str, str]]]:
         """Guesses at the values and the labels that were used. The caller compares the sentences they make."""
@@ -148,11 +149,14 @@ class Index:
         for own in (name for name in frame.fixed if name[0] == "#"):
             if twins := [item for item in heard if item[0] == own]:
                 heard.remove(twins[-1])
+        units = {concept.name for concept in gist.concepts if concept.kind == "unit"}
         slots, values = [name for name in frame.slots if _is_number(name)], {}
         for slot in slots:
             if named := next((item for item in heard if item[1] == self._units[slot]), None):
                 heard.remove(named)
                 values[slot] = named[0]
+            elif not frame.slots[slot] and self._units[slot] in units:  # "every hour"
+                values[slot] = "#1"
         empty = [slot for slot in slots if slot not in values and not frame.slots[slot]]
         if len(heard) < len(empty):
             return None

@@ -12,8 +12,8 @@ from dragoman.models.encoder import SentenceEncoder, Vectors
 from dragoman.sentences import split_sentences
 from dragoman.translate.phrasebook import closeness
 from dragoman.translate.phrasebook.book import Phrasebook
-from dragoman.translate.phrasebook.gist import same_gist
 from dragoman.translate.phrasebook.index import Index, Listed, Sentence
+from dragoman.translate.phrasebook.sameness import same_gist
 from dragoman.translate.phrasebook.vectors import book_vectors
 
 MAX_CHARACTERS = 2_000

@@ -59,6 +59,8 @@ def tidy(text: str, lexicon: Lexicon, numerals: Numerals) -> tuple[Utterance, Ut
     core = _opened(_unrepeated([token for part in bare for token in part]), lexicon)
     while (size := lexicon.trailing("closers", _words(core))) and size < len(core):
         core = core[:-size]
+    if _words(core) in lexicon.lists["openers"] | lexicon.lists["starters"]:  # as in "Now and then"
+        return whole, whole
     fronted = [part for part in bare if part[-1] in core]
     topic = frozenset(_words(fronted[0]) if len(fronted) > 1 else ())
 
