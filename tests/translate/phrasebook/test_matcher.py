@@ -99,6 +99,12 @@ NEAR_MISSES = {
         "How are you?": ["And how is that?"],
         "How long have you had this?": ["How long have you been on that for?"],
         "Any pain?": ["Has it been sore?"],
+        "Do not drink this water.": [
+            "Do not drink water.",
+            "Do not drink any water.",
+            "Do not drink that water.",
+        ],
+        "Do not take the medicine.": ["Do not take any medicine.", "Do not take some of the medicine."],
         "Do not take it.": ["no take it", "No, take it."],
         "Go to the hospital.": ["Go from the hospital.", "Go to the hospital. Now."],
         "Take the tablet.": ["Take the tablets.", "Take half the tablet.", "Take two tablets."],

@@ -9,7 +9,7 @@ from dragoman.translate.phrasebook.utterance import Utterance
 NOT = "NOT"
 STRANDED = "stranded"
 """The kind of a preposition that nothing follows."""
-RIVALS = ({"IN", "ON", "AT", "TO", "FOR", "OF"}, {"A", "THIS", "THAT", "OWN"}, {"BE", "HAVE"})
+RIVALS = ({"IN", "ON", "AT", "TO", "FOR", "OF"}, {"A", "THE", "THIS", "THAT", "OWN"}, {"BE", "HAVE"})
 """Small words that may be left out, but not swapped for another of their group."""
 _MARKS = {"ONE"}.union(*RIVALS)
 _PERSONS = {"I": 1, "ME": 1, "MY": 1, "YOU": 2, "YOUR": 2}
@@ -49,7 +49,11 @@ class Gist:
 def read_gist(utterance: Utterance, lexicon: Lexicon) -> Gist:
     symbols = list(_symbols(utterance, lexicon))
     grammar = frozenset(symbol for symbol, _ in symbols if symbol.isupper())
-    main = [symbol for symbol, _ in _main_clause(symbols, utterance, lexicon) if symbol not in ("IDLE", "NO")]
+    main = [
+        symbol
+        for symbol, _ in _main_clause(symbols, utterance, lexicon)
+        if symbol not in ("IDLE", "NO", "THE")
+    ]
     if symbols and symbols[-1][0] in ("THIS", "THAT"):
         grammar |= {"IT"}
     mood, tense = _mood(main, utterance.question), _tense(grammar, utterance.question)

@@ -181,8 +181,11 @@ class Index:
         for slot, rows in self.book.choices.items():
             for value, row in rows.items():
                 for text in row.wordings[self.language].texts if self.language in row.wordings else ():
-                    if names := frozenset(self.read(template.label_forms(text)[""]).gist.names):
-                        labels[slot].append(_Label(value, text, names))
+                    forms = template.label_forms(text)
+                    spellings = {
+                        frozenset(self.read(forms[f]).gist.names) for f in ("", "other") if f in forms
+                    }
+                    labels[slot] += (_Label(value, text, names) for names in spellings if names)
         return labels
 
 

@@ -20,6 +20,7 @@ MAX_CHARACTERS = 2_000
 """A longer sentence is no phrase."""
 MAX_CANDIDATES = 3
 _BY_WORDS, _BY_VECTOR = 20, 6  # how many wordings each kind of retrieval brings
+_RIVAL_WITHIN = 0.2  # a runner-up further behind is not worth the encoder's time
 _ANSWER_FACTS = {
     "number": ("quantity", "duration", "frequency"),
     "score": ("quantity",),
@@ -151,7 +152,10 @@ class Matcher:
             if listed.id not in best or rank > best[listed.id][0]:
                 best[listed.id] = rank, listed
         weighed, texts = [], []
-        for _, listed in sorted(best.values(), key=lambda item: -item[0])[:MAX_CANDIDATES]:
+        ranked = sorted(best.values(), key=lambda item: -item[0])[:MAX_CANDIDATES]
+        for place, (rank, listed) in enumerate(ranked):
+            if place and rank < ranked[0][0] - _RIVAL_WITHIN / place:
+                break
             both = facts, index.reader.read(listed.sentence.text)
             if not closeness.contradicts(both):
                 left = closeness.leftovers(said.gist, listed.sentence.gist)
@@ -162,7 +166,7 @@ class Matcher:
         known = {
             w.sentence.text: vectors[rows[w.id]] for w, _ in weighed if w in index.wordings.get(w.id, ())[:1]
         }
-        needed = list({text for three in texts for text in three if text and text not in known})
+        needed = list(dict.fromkeys(text for three in texts for text in three if text and text not in known))
         known |= zip(needed, self._encode(needed), strict=True)
         for (_, signs), (own, added_words, lost_words) in zip(weighed, texts, strict=True):
             signs["likeness"] = float(vector @ known[own]) * 4 - 3

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from dragoman.translate.phrasebook.gist import FINITE, NOUNS, RIVALS, Concept, Gist
 
+_ALIKE = ({"", "A"}, {"", "THE"}, {"THE", "THIS"}, {"THE", "THAT"}, {"THE", "OWN"})
+"""Determiners that may stand for each other. "This water" is not "water", nor "the medicine" "any medicine"."""
 _BINDING = ("link", "hedge", "number")
 
 
@@ -65,11 +67,18 @@ def _is_vague(gist: Gist) -> bool:
 
 
 def _same_marks(a: Concept, b: Concept, *, strict: bool) -> bool:
-    groups = RIVALS[: 1 if a.kind in ("symptom", "body") else 3]  # to be diabetic is to have diabetes
+    own = a.kind in ("symptom", "body")  # to be diabetic is to have diabetes, and the head is your head
+    if not own and {_definite(a), _definite(b)} not in _ALIKE and _definite(a) != _definite(b):
+        return False
+    groups = RIVALS[:1] if own else RIVALS[::2]
     rivals = ((a.marks & group, b.marks & group) for group in groups)
     needed = RIVALS[0] if strict else {"IN", "AT", "TO"} if a.kind == "number" else {"AT", "ON"}
     lost = (a.marks ^ b.marks) & needed and not a.marks & b.marks & RIVALS[0]
     return a.plural == b.plural and not lost and all(x & y or not x or not y for x, y in rivals)
+
+
+def _definite(concept: Concept) -> str:
+    return min(concept.marks & RIVALS[1], default="")
 
 
 def _bindings(gist: Gist) -> list[tuple[str, str]]:

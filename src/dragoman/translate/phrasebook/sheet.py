@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -105,7 +106,9 @@ def read_sheet(path: Path, shelf: Shelf, *, min_languages: int = 1, skip_unknown
             raise row.error(f"the id {row['id']!r} is also on line {lines[row['id']].row.line}; change one")
         languages: dict[str, dict[str, str]] = {}
         for name, (language, part) in columns.items():
-            languages.setdefault(language, {})[part] = row[name]
+            languages.setdefault(language, {})[part] = (
+                row[name] if part == "recording" else unicodedata.normalize("NFC", row[name])
+            )
         lines[row["id"]] = Line(row["id"], row, _neutral(row), languages, ignored)
     return list(lines.values())
 
@@ -169,7 +172,9 @@ def _neutral(row: Row) -> dict[str, Any]:
             neutral[name] = value.lower()
             if value.lower() not in allowed:
                 raise row.error(f"{name} is {value!r}; leave it empty or choose from {', '.join(allowed)}")
-    if neutral.get("sensitive", "").lower() in ("no", "false", "0"):
+    for name in neutral.keys() & {"topic", "sensitive"}:
+        neutral[name] = unicodedata.normalize("NFKC", neutral[name]).lower()
+    if neutral.get("sensitive") in ("no", "false", "0"):
         neutral["sensitive"] = ""
     if "next" in neutral:
         neutral["next"] = tuple(filter(None, map(str.strip, neutral["next"].split("|"))))

@@ -69,7 +69,9 @@ def export_phrases(
     A language that has no phrases yet gets empty columns to fill in.
     """
     tags = list(languages) or book.languages
-    entries = list(book.rows.values()) if topic is None else book.entries(topic=topic)
+    entries = (
+        [row for row in book.rows.values() if row.wordings] if topic is None else book.entries(topic=topic)
+    )
     entries = [replace(e, wordings={t: w for t, w in e.wordings.items() if t in tags}) for e in entries]
     rows = [
         sheet.cells(e, lambda file: _keep(file, path.with_name(f"{path.stem}-recordings"))) for e in entries

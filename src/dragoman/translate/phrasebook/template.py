@@ -107,7 +107,7 @@ def label_forms(label: str) -> dict[str, str]:
 
 def _groups(text: str) -> Iterator[tuple[int, int]]:
     opened: list[int] = []
-    for mark in _MARKS.finditer(text):
+    for mark in _MARKS.finditer(text) if "{" in text or "}" in text else ():
         if mark[0] in "{[":
             opened.append(mark.start())
         elif not opened or text[opened[-1]] + mark[0] not in ("{}", "[]"):
