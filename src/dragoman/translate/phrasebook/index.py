@@ -177,7 +177,7 @@ class Index:
 
     @cached_property
     def _labels(self) -> dict[str, list[_Label]]:
-        labels = defaultdict(list)
+        labels: dict[str, list[_Label]] = defaultdict(list)
         for slot, rows in self.book.choices.items():
             for value, row in rows.items():
                 for text in row.wordings[self.language].texts if self.language in row.wordings else ():
