@@ -10,7 +10,7 @@ from starlette.requests import HTTPConnection
 from dragoman.web import limits
 from dragoman.web.addresses import Addresses
 from dragoman.web.devices import Device, Devices
-from dragoman.web.installer import Installer, MakeEngines
+from dragoman.web.installer import Installer, MakeEngines, require_installed
 from dragoman.web.limits import RateLimit, Refused
 from dragoman.web.messages import Languages
 from dragoman.web.queueing import Queue
@@ -29,6 +29,7 @@ class Clinic:
     def open_room(self, languages: Languages, device: Device) -> Seat:
         if len(self.rooms) >= limits.ROOMS:
             raise Refused(503, f"all {limits.ROOMS} rooms are in use; one that is left closes when idle")
+        self._require(languages)
         self.rooms.append(room := Room(self.installer.engines, languages))
         self._watch(room)
         return room.seat("clinician", device)
@@ -40,6 +41,8 @@ class Clinic:
         raise Refused(404, "this conversation has ended")
 
     def next_visit(self, room: Room, languages: Languages | None = None) -> None:
+        if languages:
+            self._require(languages)
         self._releasing_guests(room, lambda: room.next_visit(self.installer.engines, languages))
 
     def unpair(self, device_id: str) -> None:
@@ -49,6 +52,10 @@ class Clinic:
 
     def dismiss_patients(self, room: Room) -> None:
         self._releasing_guests(room, lambda: room.unseat(lambda seat: seat.role == "patient", "ended"))
+
+    def _require(self, languages: Languages) -> None:
+        engines = self.installer.engines
+        require_installed(engines, map(engines.shelf.find, (languages.clinician, languages.patient)))
 
     def _releasing_guests(self, room: Room, change: Callable[[], None]) -> None:
         guests = [seat.device for seat in room.seats.values() if seat.device.kind == "guest"]

@@ -105,8 +105,7 @@ class Commands:
         if prompt and tap.id not in PROMPTS:
             raise InputError(f"a prompt is one of {', '.join(PROMPTS)}")
         source = visit.tag("clinician") if prompt else self._as(tap.role)
-        urgent = visit.abilities and visit.interpreter.engines.phrasebook()[tap.id].manner == "urgent"
-        if urgent or tap.role == "patient" or (prompt and tap.id != FOLLOW_UP):
+        if tap.urgent or (prompt and tap.id != FOLLOW_UP):
             conversation.interrupt()
 
         def say() -> None:

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import json
+from typing import Any
 
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
@@ -27,9 +28,7 @@ async def converse(socket: WebSocket, clinic: TheClinic) -> None:
     except (DragomanError, Refused, TimeoutError):
         with contextlib.suppress(RuntimeError, WebSocketDisconnect):  # it may have gone already
             await socket.close(ENDED, "ended")
-        return None
-    if len(room.clients) >= limits.CONNECTIONS_IN_ROOM:
-        return await socket.close(OVERRUN, "the room is full")
+        return
     await Connection(socket, seat).run(clinic, room)
 
 
@@ -59,8 +58,9 @@ class Connection:
         commands = Commands(clinic, room, self)
         room.enter(self)
         tasks = asyncio.create_task(self._read(commands)), asyncio.create_task(self._write())
+        ends: list[asyncio.Future[Any]] = [*tasks, self._ending]
         try:
-            await asyncio.wait([*tasks, self._ending], return_when=asyncio.FIRST_COMPLETED)
+            await asyncio.wait(ends, return_when=asyncio.FIRST_COMPLETED)
         finally:
             for task in tasks:
                 task.cancel()

@@ -11,7 +11,8 @@ from pydantic import TypeAdapter, ValidationError
 
 from dragoman.errors import InputError
 from dragoman.storage import home, replacing
-from dragoman.web.limits import INVITATION_S, Refused
+from dragoman.web import limits
+from dragoman.web.limits import Refused
 
 CODE_LETTERS = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"  # without those that are mistaken for each other
 CODE_LENGTH = 10
@@ -68,7 +69,7 @@ class Devices:
             if other.expires_s > now and other.visit != visit
         }
         code = "".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH))
-        self._invitations[code] = Invitation(visit, name, now + INVITATION_S)
+        self._invitations[code] = Invitation(visit, name, now + limits.INVITATION_S)
         return code
 
     def redeem(self, code: str) -> Invitation:

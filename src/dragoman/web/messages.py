@@ -24,7 +24,7 @@ class Languages(Strict):
 
 
 class Settings(Strict):
-    speed: float = Field(1.0, ge=SLOWEST, le=FASTEST)
+    speed: float = Field(default=1.0, ge=SLOWEST, le=FASTEST)
     silent: bool = False
     voices: dict[Role, Name] = {}
     genders: dict[Role, Literal["female", "male"]] = {}
@@ -60,6 +60,7 @@ class Tap(Strict):
     role: Role = "clinician"
     id: Name
     values: Values = {}
+    urgent: bool = False
 
 
 class Medication(Strict):

@@ -16,7 +16,6 @@ from dragoman.turn import Caption
 from dragoman.web import limits, records
 from dragoman.web.devices import Device
 from dragoman.web.faults import explain
-from dragoman.web.installer import require_installed
 from dragoman.web.messages import Languages, Role, Settings
 from dragoman.web.records import Record
 from dragoman.web.sensitive import SensitiveMatters
@@ -51,7 +50,6 @@ class Visit:
         self.id = secrets.token_hex(16)
         self.interpreter = Interpreter(languages.clinician, languages.patient, engines)
         self.packs = dict(zip(ROLES, self.interpreter.languages, strict=True))
-        require_installed(engines, self.interpreter.languages)
         self.conversation = Conversation(self.interpreter, lambda update: tell(self, update))
         self.sensitive = SensitiveMatters(self.interpreter)
         self.abilities: dict[Role, Record] | None = None
@@ -89,6 +87,10 @@ class Room:
         return time.monotonic() - self.active_s > limits.IDLE_S
 
     def seat(self, role: Role, device: Device) -> Seat:
+        if len(self.seats) >= limits.SEATS_IN_ROOM:
+            raise InputError(
+                f"a room has {limits.SEATS_IN_ROOM} seats; disconnect the patient's devices first"
+            )
         seat = Seat(role, device)
         self.seats[seat.key] = seat
         return seat
@@ -100,7 +102,10 @@ class Room:
             client.end(reason)
 
     def enter(self, client: Client) -> None:
-        """The client gets the texts so far, and none of their sound."""
+        """The client gets the texts so far, and none of their sound. It takes over from any in its seat."""
+        for earlier in [other for other in self.clients if other.seat == client.seat]:
+            self.leave(earlier)
+            earlier.end("replaced")
         self.clients.append(client)
         self.announce()
         for entry in self.visit.conversation.entries:
@@ -192,7 +197,7 @@ class Room:
 
     def _deliver_entry(self, entry: Entry, clients: list[Client]) -> None:
         record = records.entry_record(entry, self.visit.sensitive.of(entry.turn))
-        if entry.turn.heard and clients is self.clients:
+        if entry.turn.heard:  # in hands-free mode no command shows that the room is in use
             self.active_s = time.monotonic()
         for client in clients:
             seen = self.shows(entry, client.seat.role)

@@ -64,6 +64,8 @@ class Server:
             proxy_headers=False,
             server_header=False,
             ws_max_size=limits.MESSAGE_BYTES,
+            ws_ping_interval=5,
+            ws_ping_timeout=10,
             ws_per_message_deflate=False,
             timeout_graceful_shutdown=2,
             **options,

@@ -28,7 +28,7 @@ GAP_S = 1.0
 
 class Filled(Strict):
     id: Name
-    values: Values = {}
+    values: Values = Field(default_factory=dict)
 
 
 class Announcement(Strict):
@@ -36,7 +36,7 @@ class Announcement(Strict):
 
     source: Name
     languages: Annotated[list[Name], Field(min_length=1, max_length=8)]
-    phrases: Annotated[list[Filled], Field(max_length=10)] = []
+    phrases: list[Filled] = Field(default_factory=list, max_length=10)
     text: Text = ""
 
 

@@ -18,8 +18,8 @@ let place = 0;
 let suggested = [];
 const offered = new Set(); // each matter prompts once in a visit
 
-const phraseButton = ({ id, text, picture: name }) =>
-  el("button", { "data-phrase": id, onclick: () => send({ type: "phrase", id }) }, picture(name), el("span", {}, text));
+const phraseButton = (urgent) => ({ id, text, picture: name }) =>
+  el("button", { "data-phrase": id, onclick: () => send({ type: "phrase", id, urgent }) }, picture(name), el("span", {}, text));
 
 function drawBar() {
   const { languages, settings, role, present } = visit.room;
@@ -44,12 +44,12 @@ function drawEmergency() {
     .filter(([id]) => inBook(id) || (ownEntry("clinician", "sayings", id) && ownEntry("patient", "sayings", id)))
     .map(([id, name]) => ({ id, picture: name, text: inBook(id)?.text ?? entry("clinician", "sayings", id) }));
   const more = visit.book.phrases.filter(({ id, topic, has_slots }) => topic === "emergency" && !has_slots && !(id in EMERGENCY));
-  fill($("emergency"), el("strong", {}, t("emergency")), [...first, ...more].map(phraseButton));
+  fill($("emergency"), el("strong", {}, t("emergency")), [...first, ...more].map(phraseButton(true)));
 }
 
 function drawSuggestions() {
   const phrases = suggested.map((id) => visit.book.phrases.find((phrase) => phrase.id === id && !phrase.has_slots));
-  fill($("suggestions"), phrases.filter(Boolean).slice(0, 4).map(phraseButton));
+  fill($("suggestions"), phrases.filter(Boolean).slice(0, 4).map(phraseButton(false)));
 }
 
 $("stop").addEventListener("pointerdown", stop);

@@ -37,7 +37,7 @@ export function bodyMap(choose) {
       { transform: `translate(${x} 0)` },
       Object.entries(trunk).map(([place, d]) => part(place, svg("path", { d }))),
       Object.entries(MIRRORED).map(([place, d]) => part(place, svg("path", { d }), svg("path", { d, transform: "scale(-1 1)" }))),
-      svg("path", { class: "lines", d: lines }),
+      svg("path", { class: "features", d: lines }),
     );
   const small = SMALL_PARTS.map((place) =>
     el("button", { class: "tile", "data-place": place, onclick: () => choose(place) }, picture(place), el("span", {}, entry("patient", "places", place))),

@@ -12,6 +12,7 @@ const ANSWERS = [
   ["answer.not-understood", "confused"],
 ];
 const BOARDS = { "ask.pain-where": "body", "request.show-pain": "body", "ask.pain-score": "scale" };
+const QUESTIONS = { body: "ask.pain-where", scale: "ask.pain-score" };
 
 const p = (key) => words("patient", key);
 const answer = (id, values) => send({ type: "phrase", role: "patient", id, values });
@@ -37,7 +38,7 @@ function draw() {
   const text = last?.turn.translation;
   fill(
     $("display"),
-    last && el("p", { class: text.length > 140 ? "spoken long" : "spoken" }, text),
+    last && el("p", { class: text.length > 100 ? "spoken long" : "spoken" }, text),
     !last && !own && el("button", { id: "greeting", onclick: () => prompt("tell.device") }, icon("sound"), p("about")),
     own && el("p", { class: caption ? "own live" : "own" }, own),
   );
@@ -68,7 +69,7 @@ function showBoard(kind) {
     body: () => bodyMap((place) => answer("answer.pain-in", { place }) && showBoard(!opened && prompt("ask.pain-score") ? "scale" : null)),
     scale: () => painScale((score) => answer("answer.pain-score", { score }) && showBoard(null)),
   }[kind];
-  fill($("board"), board && [close, board()]).hidden = !board;
+  fill($("board"), board && [el("p", {}, labelled("patient", "sayings", QUESTIONS[kind])), close, board()]).hidden = !board;
   $("visit").dataset.board = kind ?? "";
   if (!board) opened = null;
 }
@@ -92,7 +93,7 @@ on("turn", ({ number, turn, state }) => {
   caption = "";
   if (roleOf(turn.source) === "clinician" && GIVEN.includes(state) && number > (latest ?? 0)) {
     latest = number;
-    showBoard(BOARDS[turn.parts.at(-1)?.phrase]);
+    showBoard(turn.parts.length === 1 ? BOARDS[turn.parts[0].phrase] : null); // a board would hide more than its question
     if (!$("board").hidden) opened = number;
   }
   if (roleOf(turn.source) === "patient" && state === "held") showBoard(null);

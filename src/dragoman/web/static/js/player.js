@@ -5,6 +5,7 @@ import { emit, on, own, send } from "./visit.js";
 
 const RATE_HZ = 22050; // of most voices, so the browser resamples once, and well
 const LEAD_S = 0.01;
+const BLOCKED_MS = 1000;
 
 let context;
 let endsAt = 0;
@@ -34,6 +35,8 @@ export function resume() {
 
 function silence() {
   for (const source of sources) source.stop();
+  sources.clear();
+  document.body.classList.remove("sounding");
   deferred &&= [];
   endsAt = 0;
 }
@@ -41,11 +44,10 @@ function silence() {
 function play({ number, rate, pcm }) {
   if (stopping || !pcm.length) return;
   if (deferred) return deferred.push({ number, rate, pcm });
-  if (output().state !== "running" && !navigator.userActivation?.hasBeenActive) {
-    missed = number || missed;
-    return notify("sound", own("tap_for_sound"), "sound");
+  if (output().state !== "running") {
+    context.resume();
+    setTimeout(() => context.state === "running" || blocked(number), BLOCKED_MS);
   }
-  context.resume();
   const buffer = new AudioBuffer({ length: pcm.length, sampleRate: rate });
   const samples = buffer.getChannelData(0);
   for (let index = 0; index < pcm.length; index++) samples[index] = pcm[index] / 32768;
@@ -63,6 +65,12 @@ function play({ number, rate, pcm }) {
 }
 
 // Browsers play nothing until the page has been touched. What was missed is asked for again, not kept.
+function blocked(number) {
+  silence();
+  missed = number || missed;
+  notify("sound", own("tap_for_sound"), "sound");
+}
+
 function unlock() {
   output().resume();
   dismiss("sound");

@@ -8,6 +8,8 @@ import * as player from "./player.js";
 import { emit, on, own, send, visit } from "./visit.js";
 
 const TAP_MS = 300;
+const METER_PACKETS = 4; // eight frames a second, which leaves the processor to the models
+const METER_DB = 60;
 const ROLES = ["clinician", "patient"];
 const PROBLEMS = { NotAllowedError: "microphone_denied", SecurityError: "microphone_denied" };
 
@@ -41,11 +43,13 @@ export async function down(role) {
     return draw();
   }
   if (mode === "turns") player.defer();
+  const levels = [];
+  showLevel(0);
   mine.end = record(({ pcm, level, last }) => {
     if (mine.cancelled) return;
-    $("visit").style.setProperty("--level", last ? 0 : Math.max(0, 1 + Math.log10(level + 1e-6) / 3).toFixed(2));
     send(pcm);
     if (last) send({ type: "release" });
+    else if (levels.push(level) === METER_PACKETS) showLevel(Math.max(...levels.splice(0)));
   });
   draw();
 }
@@ -74,6 +78,11 @@ function cancel() {
   press = null;
   player.resume();
   draw();
+}
+
+function showLevel(level) {
+  const share = Math.max(0, 1 + (20 * Math.log10(level)) / METER_DB);
+  for (const role of ROLES) $(`talk-${role}`).style.setProperty("--level", share.toFixed(1));
 }
 
 function draw() {
@@ -127,6 +136,7 @@ addEventListener("blur", () => {
 on("labels", draw);
 on("changed", draw);
 on("stopped", () => mode === "hands_free" || finish());
+on("sent", ({ type }) => type === "phrase" && mode === "turns" && finish()); // or its sound would wait
 on("error", ({ lane }) => lane === "speech" && cancel());
 on("offline", () => {
   if (press?.end) notify("error", own("say_again"));

@@ -5,7 +5,7 @@ import { t } from "./labels.js";
 import { roleOf, send, visit } from "./visit.js";
 
 const NOTED = ["waiting", "shown", "interrupted", "stopped", "dropped"];
-const READ_BACKS = ["dose", "allergy", "phrase", "offer", "sense"]; // questions that accepting has answered
+const READ_BACKS = ["dose", "allergy", "phrase", "sense"]; // questions that accepting has answered
 
 export function turnView(entry) {
   const { turn, state } = entry;
@@ -33,31 +33,43 @@ export function turnView(entry) {
     standsFor && el("p", { class: "aid" }, t("said_as"), " ", el("q", written(source), meant)),
     text("translation", target, turn.translation, doubts.map((found) => found.translation_span)),
     backTranslation(turn, source),
-    state !== "dropped" && doubts.length > 0 && findings(doubts, source, state),
+    state !== "dropped" && doubts.length > 0 && findings(doubts, source, state, role),
   );
-  view.append(state === "held" ? heldActions(entry, view, source) : "", turn.method ? footer(entry, view, source) : "");
+  if (state === "held") view.append(heldActions(entry, view, source));
+  else if (turn.choices.length && !turn.findings.length) view.append(el("div", { class: "actions" }, choicesOf(entry, source)));
+  if (turn.method) view.append(footer(entry, view, source));
   return view;
 }
 
 const plain = (text) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
 
-function backTranslation({ back_translation: text, back_differences: differences }, language) {
+function backTranslation({ back_translation: text, back_differences: differences, parts }, language) {
   if (!text) return null;
+  if (parts.every((part) => part.phrase)) {
+    // The sentence that a phrase stands for is shown already, and says more than a model's guess at it.
+    return el("details", { class: "aid" }, el("summary", {}, t("back_translation")), el("q", written(language), text));
+  }
   const spans = differences.map((found) => found.translation_span);
   const title = differences.map((found) => found.message).join(" ") || t("back_help");
   const label = t(differences.length ? "back_differs" : "back_translation");
-  return el("p", { class: "aid back", title }, label, " ", el("q", written(language), marked(text, spans)));
+  return el("p", { class: "aid", title }, label, " ", el("q", written(language), marked(text, spans)));
 }
 
-function findings(found, language, state) {
-  const items = found.map(({ message }) => el("li", { lang: language.tag, dir: "auto" }, message));
+/** A finding is in its speaker's language, so the clinician also gets the kind of each of the patient's. */
+function findings(found, language, state, role) {
+  const items = found.map(({ kind, message }) =>
+    el("li", { lang: language.tag, dir: "auto" }, message, " ", role === "patient" && el("bdi", { class: "tag warn", lang: "en" }, kind)),
+  );
   return el("div", { class: "findings" }, state !== "held" && el("p", {}, t("accepted_despite")), el("ul", {}, items));
 }
 
-function heldActions({ number, turn }, view, language) {
-  const choices = turn.choices.map(({ label, text }) =>
+const choicesOf = ({ number, turn }, language) =>
+  turn.choices.map(({ label, text }) =>
     button(null, label, () => send({ type: "correct", number, text }), { class: "choice", ...written(language) }),
   );
+
+function heldActions({ number, turn }, view, language) {
+  const choices = choicesOf({ number, turn }, language);
   const whole = turn.verdict === "confirm" && turn.parts.every((part) => part.translation);
   return el(
     "div",

@@ -12,10 +12,12 @@ for (const form of document.querySelectorAll("form.typing")) {
     lastSent = input.value;
     input.value = "";
   });
-  on("error", () => {
-    input.value ||= lastSent; // it was refused, so it is not lost
-    lastSent = "";
-  });
+  for (const failure of ["error", "offline"]) {
+    on(failure, () => {
+      input.value ||= lastSent;
+      lastSent = "";
+    });
+  }
   on("done", ({ lane }) => lane === "text" && (lastSent = ""));
   on("cleared", () => {
     input.value = lastSent = "";

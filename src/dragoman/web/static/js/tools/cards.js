@@ -1,5 +1,6 @@
 // Paper: the medication card that goes home, and phrase cards for when the power fails.
 
+import { get } from "../api.js";
 import { $, el, fill, written } from "../dom.js";
 import { t } from "../labels.js";
 import { on, visit } from "../visit.js";
@@ -25,8 +26,11 @@ function bothLanguages({ text, translation }) {
 
 const review = (lines) => el("footer", {}, t(lines.every(({ reviewer }) => reviewer) ? "card_reviewed" : "card_not_reviewed"));
 
-export function printMedicationCard(values, lines) {
-  const chosen = (name) => visit.book.medication.find((slot) => slot.name === name).choices.find(({ value }) => value === values[name]);
+export async function printMedicationCard(values, lines) {
+  const { patient } = visit.room.languages;
+  const slots = await get("phrases/slots", { id: "instruct.dose-daily", language: patient.tag });
+  const caption = (text) => el("strong", written(patient), text);
+  const chosen = (name) => slots.find((slot) => slot.name === name).choices.find(({ value }) => value === values[name]);
   const count = /^\d+$/.test(values.amount) && COUNTED_FORMS.includes(values.form) ? Number(values.amount) : 0;
   const dose = () => el("div", { class: "dose" }, count && count <= MOST_DRAWN ? repeated(count, () => image(values.form, "icons")) : image(chosen("form").picture));
   const panel = (...content) => el("div", { class: "panel" }, content);
@@ -40,8 +44,8 @@ export function printMedicationCard(values, lines) {
       el(
         "div",
         { class: "panels" },
-        panel(dose(), el("strong", {}, `${values.amount} × ${chosen("form").label}`)),
-        panel(image(chosen("route").picture), el("strong", {}, chosen("route").label)),
+        panel(dose(), caption(chosen("form").label)),
+        panel(image(chosen("route").picture), caption(chosen("route").label)),
         values.hours && panel(image("clock", "icons"), el("strong", {}, `${values.hours} h`)),
       ),
       regular && times <= MOST_DRAWN && el("div", { class: "day" }, image("sunrise", "icons"), repeated(times, dose), image("moon", "icons")),

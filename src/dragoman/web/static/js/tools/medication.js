@@ -3,7 +3,7 @@
 import { latestOnly, post } from "../api.js";
 import { button, el, field, fill, select, written } from "../dom.js";
 import { t } from "../labels.js";
-import { explain } from "../notices.js";
+import { complain, explain } from "../notices.js";
 import { send, tags, visit } from "../visit.js";
 import { printMedicationCard } from "./cards.js";
 import { form, slotField, valuesOf } from "./slots.js";
@@ -29,7 +29,7 @@ export function medication() {
 
   let shown = null; // the values and lines in the preview: only these can be said or printed
   const say = button("sound", t("say"), () => send({ type: "medication", values: shown.values }), { class: "primary" });
-  const print = button("print", t("print_card"), () => printMedicationCard(shown.values, shown.lines));
+  const print = button("print", t("print_card"), () => printMedicationCard(shown.values, shown.lines).catch(complain));
   const show = (result, problem) => {
     shown = result;
     say.disabled = print.disabled = !result;

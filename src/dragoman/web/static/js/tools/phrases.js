@@ -36,9 +36,9 @@ export function phrases() {
   return [search, list];
 }
 
-function row({ id, text, speaker, picture: name, has_slots }) {
+function row({ id, text, speaker, manner, picture: name, has_slots }) {
   const role = speaker === "patient" ? "patient" : "clinician";
-  const say = (values) => send({ type: "phrase", role, id, values });
+  const say = (values) => send({ type: "phrase", role, id, values, urgent: manner === "urgent" });
   const toggleFields = async () => {
     if (item.lastChild.matches("form")) return item.lastChild.remove();
     const fields = el("div", { class: "fields" }, (await get("phrases/slots", { id, language: tags().clinician })).map(slotField));
