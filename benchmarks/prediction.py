@@ -65,22 +65,21 @@ def main() -> None:
         "Unexpected": list(zip(near, some(questions), strict=True)),
     }
     print(
-        "| Speech | No prediction | Choosing among hypotheses | Prompted with the question | With the glossary |"
+        "| Speech | No prediction | Choosing among hypotheses | Prompted with the question | Listening again for glossary terms |"
     )
     for kind, cases in kinds.items():
         clips, rows = noisy([clip(text) for text, _ in cases], args.data, 5), []
-        for number, (sound, (_, question)) in enumerate(zip(clips, cases, strict=True)):
-            glossary = terms[number // 5 * 5 :][:5]
+        for sound, (_, question) in zip(clips, cases, strict=True):
+            settings = ({}, {"context": book.outline(question.id, "en")}, {"terms": {"en": terms}})
             heard, *prompted = (
-                whisper.recognise(sound.samples, Request(["en"], context=context))
-                for context in ("", book.outline(question.id, "en"), ", ".join(glossary))
+                whisper.recognise(sound.samples, Request(["en"], **each)) for each in settings
             )
             expected = (
                 text
                 for text in (heard.text, *heard.alternatives)
                 if matcher.lookup(text, "en")
                 or matcher.answers(question.id, text, "en")
-                or any(term.casefold() in text.casefold() for term in glossary)
+                or any(term.casefold() in text.casefold() for term in terms)
             )
             rows.append([heard.text, next(expected, heard.text), *(each.text for each in prompted)])
         cells = (f"{percent(word_errors(clips, list(texts))):.1f}" for texts in zip(*rows, strict=True))

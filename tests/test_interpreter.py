@@ -15,6 +15,8 @@ from dragoman import Caption, InputError, Interpreter, ModelError, Speech, Stop,
 from dragoman.audio import RATE_HZ, resample
 from dragoman.cli import main
 
+FRENCH = "Merci beaucoup, je suis très contente de vous voir aujourd'hui."
+
 
 def turns(events):
     return [event for event in events if isinstance(event, Turn)]
@@ -44,7 +46,7 @@ def test_english_speech_becomes_french_speech(interpreter, say):
 
 
 def test_french_speech_becomes_english_speech(interpreter, say):
-    audio = say("Bonjour madame, merci beaucoup.", language="fr")
+    audio = say(FRENCH, language="fr")
     events = list(interpreter.interpret([audio], source="fr", on_hold=interpreter.accept))
     assert "thank you" in turns(events)[-1].translation.lower()
     assert kinds(events)[-2:] == ["speak", "Speech"]
@@ -196,7 +198,7 @@ def test_what_overturns_a_clause_already_said_is_announced(interpreter, say):
 
 
 def test_hands_free_finds_each_turn_and_its_language(interpreter, say):
-    audio = np.concatenate([say(STORY[0], 5), say("Bonjour madame, merci beaucoup.", 1, language="fr")])
+    audio = np.concatenate([say(STORY[0], 5), say(FRENCH, 1, language="fr")])
     assert [(turn.source, turn.target) for turn in turns(interpreter.hear([audio], None))] == [
         ("en", "fr"),
         ("fr", "en"),
@@ -228,7 +230,7 @@ def test_a_routine_sentence_gets_the_prepared_translation_and_the_rest_the_model
 
 
 def test_a_close_sentence_is_offered_and_one_tap_takes_it(interpreter):
-    turn = interpreter.translate("Have you been running a temperature at all lately?", "en")
+    turn = interpreter.translate("Who's at home with you?", "en")
     assert (turn.verdict, turn.choices[0].kind) == ("confirm", "phrase")
     assert interpreter.translate(turn.choices[0].text, "en").parts[0].phrase
     assert interpreter.accept(turn).parts[0].phrase is None

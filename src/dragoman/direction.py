@@ -16,6 +16,8 @@ from dragoman.turn import BackTranslation, Choice, Finding, Part, Transcript, Tu
 from dragoman.turn_draft import Note, TurnDraft, unplaced
 
 MAX_CHARACTERS = 1_000_000  # of one turn; a day of talk is half of it
+SURE_ENGLISH, LIKE_ENGLISH = 0.55, 0.55  # a confidence, and a cosine
+WORTH_SHOWING, WORTH_STOPPING = 0.5, 0.7  # the chance that an offered phrase is the one meant
 MAX_SENTENCE_CHARACTERS = 600  # a longer run with no full stop is checked in parts
 
 
@@ -59,7 +61,7 @@ class Direction:
             )
         draft = TurnDraft()
         for match in self._matches(text) if any(map(str.isalnum, text)) else ():
-            if match.outcome == "none" and not self.routes.text:
+            if not self.routes.text and (match.outcome == "none" or match.chance < WORTH_SHOWING):
                 raise Unavailable(self.routes.problem)
             draft.add(match.heard, *self._sentence(match, Hints()))
         return self._turn(draft) if draft.parts else self._repeat("nothing_heard")
@@ -86,7 +88,7 @@ class Direction:
         elif earlier and earlier.parts and earlier.heard.endswith((",", ";", ":")):
             after = earlier.parts[-1]
         for heard in stretches:
-            start = draft.next_start
+            start, first = draft.next_start, len(draft.parts)
             for said, match, hints in self._units(heard):
                 if match.outcome == "none" and not (self.routes.text or self.routes.from_speech):
                     raise Unavailable(self.routes.problem)
@@ -95,6 +97,8 @@ class Direction:
                 part, notes = self._sentence(match, replace(hints, after=None if draft.parts else after))
                 notes += read_back(match.heard, self._reader, allergies=simultaneous)
                 draft.add(said, part, notes if said == match.heard else map(unplaced, notes))
+            if any(not part.phrase for part in draft.parts[first:]) and self._english_is_invented(heard):
+                draft.note([Finding("meaning", self._message("no_translation", said=heard.text))], start)
             draft.note(doubts(heard, self._reader), start)
         return self._turn(draft)
 
@@ -128,6 +132,13 @@ class Direction:
             own = [english[number] for english in englishes if len(english) == len(matches)]
             yield match.heard, match, Hints(self._from_english(own))
 
+    def _english_is_invented(self, heard: Transcript) -> bool:
+        """When Whisper cannot translate it writes something else, with little confidence and little likeness."""
+        if not heard.english or heard.english_confidence >= SURE_ENGLISH:
+            return False
+        said, english = self._engines.encoder().sentences([heard.text, heard.english[0]])
+        return bool(said @ english < LIKE_ENGLISH)
+
     def _from_english(self, englishes: Sequence[str]) -> Iterator[tuple[str, str]]:
         onward = self.routes.onward
         for english in englishes:
@@ -150,10 +161,13 @@ class Direction:
                 match.heard, part.translation, self.source.tag, self.target.tag
             ):
                 return part, notes
-        if match.outcome == "offer":
-            notes.append(Finding("phrase", self._message("phrase_offer", phrase=match.candidates[0].text)))
-            notes += [Choice("phrase", candidate.text, candidate.text) for candidate in match.candidates]
         best = self._repairer.best(match.heard, self.routes.text, hints)
+        if match.outcome == "offer" and (best.findings or match.chance >= WORTH_SHOWING):
+            notes += [Choice("phrase", candidate.text, candidate.text) for candidate in match.candidates]
+            if match.chance >= WORTH_STOPPING:
+                notes.append(
+                    Finding("phrase", self._message("phrase_offer", phrase=match.candidates[0].text))
+                )
         notes += best.findings if best.source == match.heard else map(unplaced, best.findings)
         return Part(best.source, best.text, best.method), notes
 
@@ -163,7 +177,12 @@ class Direction:
         said, given = (book.render(id, pack.tag, values, address) for pack in (self.source, self.target))
         recording = str(given.recording) if given.recording else None
         return Part(
-            said.text, given.text, f"phrase {id}, {given.review}", id, recording, given.manner or None
+            said.text,
+            given.text,
+            f"phrase {id}, {(given if said.reviewer else said).review}",
+            id,
+            recording,
+            given.manner or None,
         )
 
     def _turn(self, draft: TurnDraft) -> Turn:

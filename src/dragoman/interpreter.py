@@ -132,9 +132,9 @@ class Interpreter:
         packs = [self._pack(source)] if source else list(self.languages)
         recogniser, *_ = (self.engines.recogniser(pack) for pack in packs)
         directions = {pack.tag: self.direction(pack.tag) for pack in packs}
-        request = Request(
-            list(directions), [tag for tag, way in directions.items() if way.routes.from_speech]
-        )
+        into_english = [tag for tag, way in directions.items() if way.routes.from_speech]
+        terms = {tag: self.engines.glossary().terms(tag) for tag in directions}
+        request = Request(list(directions), into_english, terms)
         buttonless = simultaneous or not source
         readers = {pack.tag: self.engines.reader(pack) for pack in packs} if buttonless else None
 
@@ -202,5 +202,9 @@ def transcribe(chunks: Iterable[ArrayLike], language: str, engines: Engines | No
     """Each stretch of speech, as soon as it is final."""
     engines = engines or Engines()
     pack = engines.shelf.find(language)
-    listener = Listener(chunks, engines.recogniser(pack), Request([pack.tag]))
+    listener = Listener(
+        chunks,
+        engines.recogniser(pack),
+        Request([pack.tag], terms={pack.tag: engines.glossary().terms(pack.tag)}),
+    )
     return (heard for heard in listener if heard.state == "final")

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import platformdirs
+from filelock import FileLock
 
 from dragoman.errors import InputError
 
@@ -15,6 +16,12 @@ from dragoman.errors import InputError
 def home() -> Path:
     """The data folder: `models/`, installed `packs/`, and the `site/`'s own tables."""
     return Path(os.environ.get("DRAGOMAN_HOME") or platformdirs.user_data_dir("dragoman", appauthor=False))
+
+
+def lock(path: Path) -> FileLock:
+    """Held while a file is read, changed and written, so that two writers do not each keep only their own."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    return FileLock(path.with_name(f".{path.name}.lock"))
 
 
 @contextmanager

@@ -37,6 +37,7 @@ class Transcript:
     """Other hypotheses that were nearly as likely, best first."""
     english: tuple[str, ...] = ()
     """The recogniser's own translations, best first, if they were asked for."""
+    english_confidence: float = 1.0
     words: tuple[Word, ...] = ()
     unusable: bool = False
     """Someone spoke, and no words could be made of it."""

@@ -1,8 +1,7 @@
 """`dragoman glossary` and `dragoman pronunciations`: the site's own tables."""
 
 import argparse
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
 
@@ -32,10 +31,11 @@ def _add_table(commands: Commands, name: str, summary: str, import_: Run, export
 
 def import_glossary(args: argparse.Namespace) -> int:
     from dragoman.packs import Shelf
+    from dragoman.storage import lock
     from dragoman.translate.glossary import Glossary
 
     new = Glossary.read(args.table, Shelf(args.pack))
-    with _alone_with(Glossary.site_path()):
+    with lock(Glossary.site_path()):
         stored = new if args.replace else Glossary.load().updated(new)
         stored.save()
     if new.unread_columns:
@@ -66,9 +66,10 @@ def list_glossary(args: argparse.Namespace) -> int:
 def import_pronunciations(args: argparse.Namespace) -> int:
     from dragoman.packs import Shelf
     from dragoman.speak.pronunciations import Pronunciations
+    from dragoman.storage import lock
 
     new = Pronunciations.read(args.table, Shelf(args.pack))
-    with _alone_with(Pronunciations.site_path()):
+    with lock(Pronunciations.site_path()):
         stored = new if args.replace else Pronunciations.load().updated(new)
         stored.save()
     return _imported(args, len(new), len(stored))
@@ -88,16 +89,6 @@ def list_pronunciations(args: argparse.Namespace) -> int:
     for entry in Pronunciations.load():
         show(args, asdict(entry), f"{entry.word}\t{entry.pronunciation}\t{entry.language}".rstrip())
     return DONE
-
-
-@contextmanager
-def _alone_with(path: Path) -> Iterator[None]:
-    """Two imports at once must not each keep only their own rows."""
-    from filelock import FileLock
-
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(path.with_name(f".{path.name}.lock")):
-        yield
 
 
 def _imported(args: argparse.Namespace, read: int, stored: int) -> int:

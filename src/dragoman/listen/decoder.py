@@ -61,6 +61,10 @@ class Tree:
         self._paths: dict[Tokens, list[int]] = {(): []}  # the cache rows of a node's ancestors and itself
         self.steps: dict[Tokens, Step] = {}
 
+    def along(self, prompt: Tokens, tokens: Tokens) -> list[Step]:
+        """The steps that chose these tokens."""
+        return [self.steps[prompt + tokens[:at]] for at in range(len(tokens))]
+
     def evaluate(self, sequences: Iterable[Tokens]) -> None:
         """Add the sequences and all their beginnings to `steps`, in one pass."""
         new: list[Tokens] = []

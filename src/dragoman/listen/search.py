@@ -119,7 +119,7 @@ def _beam_search(
     return sorted(finished, key=lambda h: (not h.ended, -h.mean_log_probability))
 
 
-def repeated_tail(tokens: Sequence[int], copies: int) -> int:
+def repeated_tail(tokens: Sequence[object], copies: int) -> int:
     """The length of the longest ending that is some run of tokens `copies` times over, or 0."""
     periods = range(min(MAX_LOOP_PERIOD, len(tokens) // copies), 0, -1)
     return next((p * copies for p in periods if tokens[-p * copies : -p] == tokens[-p * (copies - 1) :]), 0)

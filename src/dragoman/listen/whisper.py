@@ -6,7 +6,7 @@ weighted to stand for those left out. A result that still looks wrong is made ag
 """
 
 import math
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -19,6 +19,7 @@ from tokenizers import Tokenizer
 from dragoman.audio import RATE_HZ
 from dragoman.listen.decoder import ROWS_PER_S, Decoder, Tokens, Tree
 from dragoman.listen.search import Beam, Draft, Hypothesis, repeated_tail, search
+from dragoman.listen.terms import garbled_terms
 from dragoman.listen.words import read_words
 from dragoman.models.runtime import open_ctranslate2, to_numpy
 from dragoman.storage import replacing
@@ -27,14 +28,14 @@ from dragoman.turn import Samples, Transcript
 ROW_SAMPLES = RATE_HZ // ROWS_PER_S
 FULL_ROWS = 30 * ROWS_PER_S
 PADDING_ROWS = 20
-MIN_ROWS = 2 * ROWS_PER_S
+MIN_ROWS = 4 * ROWS_PER_S  # on less, a lone word is often heard twice
 SILENCE_STRIDE = 20
 SILENCE_WEIGHT = 0.2
 MAX_TOKENS = 400
 TOKENS_PER_S = 30  # Hindi, the hungriest script here, takes about 20
 CONTEXT_TOKENS = 24
 TRANSCRIPT_BEAM = Beam(width=3, margin=1.5)
-ENGLISH_BEAM = Beam(width=2, margin=1.0)
+NARROW_BEAM = Beam(width=2, margin=1.0)
 PEAK, MAX_GAIN = 0.5, 30  # quiet speech is raised toward this level
 SUSPECT_CONFIDENCE = 0.5
 NO_SPEECH = 0.6
@@ -49,8 +50,10 @@ class Request:
     """The language spoken, or the few that it may be."""
     into_english: Collection[str] = ()
     """The languages for which Whisper's own translation is wanted too."""
+    terms: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """The site's own words in each language."""
     context: str = ""
-    """Text that came before, which the transcript will tend to agree with."""
+    """Text that came before, which the transcript will tend to agree with, whether or not it should."""
     draft: Draft = field(default_factory=Draft)
     interrupted: Callable[[], bool] = lambda: False
 
@@ -85,55 +88,74 @@ class Whisper:
     def _recognise(self, samples: Samples, rows: int, request: Request) -> Transcript:
         samples = samples * np.float32(np.clip(PEAK / (np.abs(samples).max() + 1e-9), 1, MAX_GAIN))
         tree = self._tree(samples, rows)
-        start = self._token("startoftranscript")
+        limit = min(MAX_TOKENS, 12 + TOKENS_PER_S * len(samples) // RATE_HZ)
+        language, language_probability = self._language(tree, limit, request)
+        beams = {(prompt := self._prompt(request.context, language, "transcribe")): TRANSCRIPT_BEAM}
+        if language in request.into_english:
+            beams[self._prompt("", language, "translate")] = NARROW_BEAM
+        heard, *english = search(tree, beams, self._end, limit, request.draft, request.interrupted)
+        steps = tree.along(prompt, heard[0].tokens)
+        words, confidence = read_words(self._tokenizer, heard[0].tokens, steps)
 
-        def probabilities(names: Sequence[str]) -> NDArray[np.float32]:
-            """Of these tokens right after the start, if nothing else could come."""
-            tree.evaluate([(start,)])
-            logits = tree.steps[start,].special[[self._token(name) - start for name in names]]
-            return np.asarray(np.exp(logits - np.logaddexp.reduce(logits)))
-
-        def decode(language: str, draft: Draft, english: bool) -> tuple[Tokens, list[list[Hypothesis]]]:
-            beams = {(prompt := self._prompt(request.context, language, "transcribe")): TRANSCRIPT_BEAM}
-            if english:
-                beams[self._prompt("", language, "translate")] = ENGLISH_BEAM
-            limit = min(MAX_TOKENS, 12 + TOKENS_PER_S * len(samples) // RATE_HZ)
-            return prompt, search(tree, beams, self._end, limit, draft, request.interrupted)
-
-        odds = (
-            probabilities(list(map(_code, request.languages))) if len(request.languages) > 1 else np.ones(1)
-        )
-        if odds.max() < CLEAR_ODDS:  # then the language in which the words make more sense is the likelier
-            fits = [
-                decode(language, Draft(), False)[1][0][0].mean_log_probability
-                for language in request.languages
-            ]
-            odds = odds * np.exp(FIT_WEIGHT * np.array(fits))
-            odds /= odds.sum()
-        language = request.languages[int(odds.argmax())]
-        prompt, (heard, *english) = decode(language, request.draft, language in request.into_english)
+        if terms := garbled_terms(words, request.terms.get(language, ())):
+            # Listen again, reminded of them. The first hearing stays as a rival, so a changed drug is asked about.
+            prompt = self._prompt(", ".join(terms), language, "transcribe")
+            draft = Draft({prompt: [heard[0].tokens]}, {prompt: heard[0].tokens})
+            [[again, *_]] = search(
+                tree, {prompt: TRANSCRIPT_BEAM}, self._end, limit, draft, request.interrupted
+            )
+            if again.ended and any(term.casefold() in self._texts([again])[0].casefold() for term in terms):
+                heard, steps = [again, heard[0]], tree.along(prompt, again.tokens)
+                words, confidence = read_words(self._tokenizer, again.tokens, steps)
 
         best = heard[0]
-        steps = [tree.steps[prompt + best.tokens[:at]] for at in range(len(best.tokens))]
-        words, confidence = read_words(self._tokenizer, best.tokens, steps)
         unsure = confidence < SUSPECT_CONFIDENCE
-        if rows == FULL_ROWS and unsure and probabilities([self._no_speech, _code(language)])[0] > NO_SPEECH:
+        if (
+            rows == FULL_ROWS
+            and unsure
+            and self._odds(tree, [self._no_speech, _code(language)])[0] > NO_SPEECH
+        ):
             return Transcript("", language)
         usable = best.ended and confidence > 0
         skipped_s = _skipped_s([step.row for step in steps], len(samples) // ROW_SAMPLES)
-        suspect = unsure or skipped_s is not None or any(_repeats(found[0]) for found in (heard, *english))
+        keys = [word.text.strip(" .,!?¿¡").casefold() for word in words]
+        doubled = repeated_tail(keys, copies=2) == len(keys) > 0
+        suspect = (
+            unsure
+            or doubled
+            or skipped_s is not None
+            or any(_repeats(found[0]) for found in (heard, *english))
+        )
         return Transcript(
             self._texts([best])[0] if usable else "",
             language,
             confidence,
             alternatives=self._texts([h for h in heard[1:] if h.ended]),
             english=self._texts([h for found in english for h in found if h.ended]),
+            english_confidence=math.exp(english[0][0].mean_log_probability) if english else 1.0,
             words=words if usable else (),
             unusable=not usable,
-            language_probability=float(odds.max()),
+            language_probability=language_probability,
             skipped_s=skipped_s,
             provisional=suspect and rows < FULL_ROWS,
         )
+
+    def _language(self, tree: Tree, limit: int, request: Request) -> tuple[str, float]:
+        """The likeliest of the request's languages, and its probability among them."""
+        languages = request.languages
+        odds = self._odds(tree, list(map(_code, languages))) if len(languages) > 1 else np.ones(1)
+        if odds.max() < CLEAR_ODDS:  # then the language in which the words make more sense is the likelier
+            beams = {self._prompt("", language, "transcribe"): NARROW_BEAM for language in languages}
+            found = search(tree, beams, self._end, limit, Draft(), request.interrupted)
+            odds = odds * np.exp([FIT_WEIGHT * best.mean_log_probability for best, *_ in found])
+        return languages[int(odds.argmax())], float(odds.max() / odds.sum())
+
+    def _odds(self, tree: Tree, names: Sequence[str]) -> NDArray[np.float64]:
+        """The probabilities of these tokens right after the start, if no other could come."""
+        start = self._token("startoftranscript")
+        tree.evaluate([(start,)])
+        logits = tree.steps[start,].special[[self._token(name) - start for name in names]]
+        return np.asarray(np.exp(logits - np.logaddexp.reduce(logits)), np.float64)
 
     def _prompt(self, context: str, language: str, task: str) -> Tokens:
         prompt = tuple(map(self._token, ("startoftranscript", _code(language), task, "notimestamps")))

@@ -25,9 +25,11 @@ def read_words(tokenizer: Tokenizer, tokens: Tokens, steps: Sequence[Step]) -> t
     first = 0  # of the tokens that do not yet make whole characters
     for at, (token, step) in enumerate(zip(tokens, steps, strict=True)):
         probability = 1.0
-        if own := letters(token):  # doubt about a comma or a capital is not doubt about what was said
+        if own := letters(
+            token
+        ):  # doubt about a comma, a capital or where a token ends is not doubt about words
             probability = min(
-                1.0, sum(math.exp(gain) for other, gain in step.choices if letters(other) == own)
+                1.0, sum(math.exp(gain) for other, gain in step.choices if _alike(letters(other), own))
             )
             log_probabilities.append(math.log(max(probability, 1e-9)))
         text = tokenizer.decode(list(tokens[first : at + 1]))
@@ -43,3 +45,10 @@ def read_words(tokenizer: Tokenizer, tokens: Tokens, steps: Sequence[Step]) -> t
     return tuple(words), math.exp(
         sum(log_probabilities) / len(log_probabilities)
     ) if log_probabilities else 0.0
+
+
+def _alike(one: str, other: str) -> bool:
+    """The same letters, or a capital's shorter token: " minutos" is one token, and " Minutos" begins with " Min"."""
+    return one == other or (
+        min(len(one), len(other)) >= 2 and (one.startswith(other) or other.startswith(one))
+    )

@@ -45,6 +45,8 @@ class Match:
     heard: str
     outcome: Literal["same", "offer", "none"]
     candidates: tuple[Candidate, ...] = ()
+    chance: float = 1.0
+    """For an offer, how likely it is that the first candidate is what was meant."""
 
 
 class Matcher:
@@ -95,7 +97,9 @@ class Matcher:
         scored = [(closeness.probability(signs), w) for w, signs in self._weigh(said, near, facts, index)]
         close = [w for chance, w in sorted(scored, key=lambda s: -s[0]) if chance >= closeness.LEAST_TO_OFFER]
         found = self._candidates(close, index, target)
-        return Match(text, "offer" if found else "none", found)
+        return (
+            Match(text, "offer", found, max(chance for chance, _ in scored)) if found else Match(text, "none")
+        )
 
     def match_sentences(self, text: str, language: str, target: str | None = None) -> list[Match]:
         """One match if the whole text is a listed wording, else one for each of its sentences."""

@@ -5,11 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from filelock import FileLock
-
 from dragoman.errors import InputError
 from dragoman.packs import Shelf
-from dragoman.storage import replacing
+from dragoman.storage import lock, replacing
 from dragoman.tables import read_table, write_table
 from dragoman.translate.phrasebook import sheet
 from dragoman.translate.phrasebook.book import Phrasebook, site_table
@@ -32,7 +30,7 @@ class Imported:
 def import_phrases(path: Path, shelf: Shelf) -> Imported:
     """Lay a table over the site's book. Nothing is stored unless every row is good."""
     lines = sheet.read_sheet(path, shelf)
-    with _lock():
+    with lock(site_table()):
         old = Phrasebook.load(shelf)
         new = old.overlaid(lines)
         edited = []
@@ -82,7 +80,7 @@ def export_phrases(
 
 def review_phrases(ids: Iterable[str], language: str, reviewer: str, shelf: Shelf) -> None:
     """Record that a named person has checked these rows in a language. An empty name takes the review back."""
-    with _lock():
+    with lock(site_table()):
         book, signed = Phrasebook.load(shelf), []
         for id in ids:
             entry = book.rows.get(id) or book[id]
@@ -94,7 +92,7 @@ def review_phrases(ids: Iterable[str], language: str, reviewer: str, shelf: Shel
 
 
 def _without_stale(before: Entry, after: Entry) -> Entry:
-    """A changed sentence may mean something new, so no earlier review stands, nor its own old recording."""
+    """A changed sentence may mean something new, so no earlier review stands, nor what went with the old one."""
     rewritten = {
         tag
         for tag, said in before.wordings.items()
@@ -105,13 +103,14 @@ def _without_stale(before: Entry, after: Entry) -> Entry:
         old, new = before.wordings[tag], wordings[tag]
         if tag not in rewritten and new.reviewer == old.reviewer:
             wordings[tag] = replace(new, reviewer="")
-        elif (
-            tag in rewritten
-            and new.recording
-            and old.recording
-            and _name(new.recording) == _name(old.recording)
-        ):
-            wordings[tag] = replace(new, recording=None)
+        elif tag in rewritten:
+            rerecorded = not (new.recording and old.recording) or _name(new.recording) != _name(old.recording)
+            wordings[tag] = replace(
+                new,
+                recording=new.recording if rerecorded else None,
+                others=new.others if new.others != old.others else (),
+                familiar=new.familiar if new.familiar != old.familiar else "",
+            )
     return replace(after, wordings=wordings)
 
 
@@ -164,9 +163,3 @@ def _keep(recording: Path, folder: Path) -> str:
         with replacing(copy) as draft:
             shutil.copyfile(recording, draft)
     return f"{folder.name}/{copy.name}"
-
-
-def _lock() -> FileLock:
-    """Two imports at once must not each keep only their own rows."""
-    site_table().parent.mkdir(parents=True, exist_ok=True)
-    return FileLock(site_table().with_name(".phrases.lock"))
