@@ -64,9 +64,7 @@ def main() -> None:
         "Glossary terms": [(line, questions[0]) for line in dosed],
         "Unexpected": list(zip(near, some(questions), strict=True)),
     }
-    print(
-        "| Speech | No prediction | Choosing among hypotheses | Prompted with the question | Listening again for glossary terms |"
-    )
+    print("| Speech | None | Choosing among hypotheses | Question as prompt | Listening again for terms |")
     for kind, cases in kinds.items():
         clips, rows = noisy([clip(text) for text, _ in cases], args.data, 5), []
         for sound, (_, question) in zip(clips, cases, strict=True):
