@@ -245,6 +245,12 @@ def test_the_medication_form_speaks_and_prints_a_card(page):
     expect(page.locator("#paper .day [src$='tablet.svg']")).to_have_count(2 * 3)
     expect(page.locator("#visit")).to_be_hidden()
 
+    page.emulate_media(media="screen")
+    page.fill("[name=amount]", "1/2")
+    button(page, "Print the card").click()
+    expect(page.locator("#paper .dose").first).to_have_text("1/2")
+    expect(page.locator("#paper .dose img")).to_have_count(0)
+
 
 def test_an_announcement_is_looped_and_saved(page):
     page.click("[data-tool=announce]")

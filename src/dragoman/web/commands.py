@@ -18,7 +18,7 @@ from dragoman.web.faults import explain
 from dragoman.web.microphone import Abandoned, Microphone
 from dragoman.web.room import Client, Room, Visit
 
-Lane = Literal["speech", "text", "taps"]
+Lane = Literal["speech", "text", "taps", "urgent"]
 """Jobs in one lane run in order. Taps are light, so they never queue behind other rooms."""
 
 FOLLOW_UP = "ask.pain-score"  # comes after her answer to the one before, and must not cut it off
@@ -117,7 +117,7 @@ class Commands:
             conversation.add(turn, asked_s)
             return None
 
-        self._start("taps", say)
+        self._start("urgent" if tap.urgent else "taps", say)
 
     def _on_entry(self, visit: Visit, command: m.OnEntry, asked_s: float) -> None:
         conversation, number = visit.conversation, command.number
@@ -157,7 +157,11 @@ class Commands:
             client.send({"type": "queue", "place": place})
 
         async def run() -> None:
-            queue = contextlib.nullcontext() if lane == "taps" else self._clinic.queue.turn(tell_place)
+            queue = (
+                self._clinic.queue.turn(tell_place)
+                if lane in ("speech", "text")
+                else contextlib.nullcontext()
+            )
             try:
                 await asyncio.shield(room.ready)
                 async with self._lanes[lane], queue:

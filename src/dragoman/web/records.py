@@ -56,8 +56,9 @@ def abilities(interpreter: Interpreter, pack: Pack) -> Record:
         problem = str(error)
     with contextlib.suppress(Unavailable):
         voice = engines.speaker(pack).voice.name
+    phrases = engines.phrasebook().entries(*(each.tag for each in interpreter.languages))
     return {
-        "talk": bool(recogniser and (routes.text or routes.from_speech)),
+        "talk": bool(recogniser and (routes.text or routes.from_speech or phrases)),
         "type": bool(routes.text),
         "problem": problem,
         "recogniser": recogniser,

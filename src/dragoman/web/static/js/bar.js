@@ -18,8 +18,15 @@ let place = 0;
 let suggested = [];
 const offered = new Set(); // each matter prompts once in a visit
 
-const phraseButton = (urgent) => ({ id, text, picture: name }) =>
-  el("button", { "data-phrase": id, onclick: () => send({ type: "phrase", id, urgent }) }, picture(name), el("span", {}, text));
+const phraseButton =
+  (urgent) =>
+  ({ id, text, picture: name }) =>
+    el(
+      "button",
+      { "data-phrase": id, onclick: () => send({ type: "phrase", id, urgent }) },
+      picture(name),
+      el("span", {}, text),
+    );
 
 function drawBar() {
   const { languages, settings, role, present } = visit.room;
@@ -33,7 +40,13 @@ function drawBar() {
 
 function drawStatus() {
   const preparing = visit.room && !visit.room.abilities;
-  $("status").textContent = place ? t("queued", { place }) : preparing ? t("preparing") : working ? t("working") : "";
+  $("status").textContent = place
+    ? t("queued", { place })
+    : preparing
+      ? t("preparing")
+      : working
+        ? t("working")
+        : "";
   $("visit").dataset.busy = Boolean(place || preparing || working);
 }
 
@@ -41,14 +54,24 @@ function drawStatus() {
 function drawEmergency() {
   const inBook = (id) => visit.book.phrases.find((phrase) => phrase.id === id);
   const first = Object.entries(EMERGENCY)
-    .filter(([id]) => inBook(id) || (ownEntry("clinician", "sayings", id) && ownEntry("patient", "sayings", id)))
-    .map(([id, name]) => ({ id, picture: name, text: inBook(id)?.text ?? entry("clinician", "sayings", id) }));
-  const more = visit.book.phrases.filter(({ id, topic, has_slots }) => topic === "emergency" && !has_slots && !(id in EMERGENCY));
+    .filter(
+      ([id]) => inBook(id) || (ownEntry("clinician", "sayings", id) && ownEntry("patient", "sayings", id)),
+    )
+    .map(([id, name]) => ({
+      id,
+      picture: name,
+      text: inBook(id)?.text ?? entry("clinician", "sayings", id),
+    }));
+  const more = visit.book.phrases.filter(
+    ({ id, topic, has_slots }) => topic === "emergency" && !has_slots && !(id in EMERGENCY),
+  );
   fill($("emergency"), el("strong", {}, t("emergency")), [...first, ...more].map(phraseButton(true)));
 }
 
 function drawSuggestions() {
-  const phrases = suggested.map((id) => visit.book.phrases.find((phrase) => phrase.id === id && !phrase.has_slots));
+  const phrases = suggested.map((id) =>
+    visit.book.phrases.find((phrase) => phrase.id === id && !phrase.has_slots),
+  );
   fill($("suggestions"), phrases.filter(Boolean).slice(0, 4).map(phraseButton(false)));
 }
 
@@ -57,9 +80,15 @@ $("patient-stop").addEventListener("pointerdown", stop);
 for (const id of ["stop", "patient-stop"]) $(id).addEventListener("click", ({ detail }) => detail || stop());
 $("private").addEventListener("click", () => configure({ silent: !visit.room.settings.silent }));
 $("next-patient").addEventListener("click", () => send({ type: "next" }));
-$("facing").addEventListener("click", () => ($("facing").ariaPressed = $("visit").classList.toggle("facing")));
+$("facing").addEventListener(
+  "click",
+  () => ($("facing").ariaPressed = $("visit").classList.toggle("facing")),
+);
 $("human-close").addEventListener("click", () => ($("human").hidden = true));
-$("human-ask").addEventListener("click", () => ($("human").hidden = send({ type: "phrase", id: "ask.interpreter" })));
+$("human-ask").addEventListener(
+  "click",
+  () => ($("human").hidden = send({ type: "phrase", id: "ask.interpreter" })),
+);
 
 on("changed", drawBar);
 on("book", drawEmergency);
@@ -71,7 +100,9 @@ on("turn", ({ sensitive, turn }) => {
   const matter = turn.parts.some(({ phrase }) => phrase === "request.interpreter") ? "asked" : sensitive;
   if (!matter || offered.has(matter)) return;
   offered.add(matter);
-  $("human-why").dataset.label = ["asked", "consent", "bad-news"].includes(matter) ? `human_${matter.replace("-", "_")}` : "human_harm";
+  $("human-why").dataset.label = ["asked", "consent", "bad-news"].includes(matter)
+    ? `human_${matter.replace("-", "_")}`
+    : "human_harm";
   $("human-why").textContent = t($("human-why").dataset.label);
   $("human-ask").hidden = matter === "asked";
   $("human").hidden = false;

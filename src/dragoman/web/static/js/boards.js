@@ -28,7 +28,12 @@ const FACES = ["happy", "calm", "neutral", "sad", "crying", "loudly_crying"];
 export function bodyMap(choose) {
   const part = (place, ...paths) => {
     const onkeydown = (event) => ["Enter", " "].includes(event.key) && choose(place);
-    const named = { role: "button", tabindex: 0, "aria-label": entry("patient", "places", place), "data-place": place };
+    const named = {
+      role: "button",
+      tabindex: 0,
+      "aria-label": entry("patient", "places", place),
+      "data-place": place,
+    };
     return svg("g", { ...named, onclick: () => choose(place), onkeydown }, paths);
   };
   const figure = (x, trunk, lines) =>
@@ -36,11 +41,18 @@ export function bodyMap(choose) {
       "g",
       { transform: `translate(${x} 0)` },
       Object.entries(trunk).map(([place, d]) => part(place, svg("path", { d }))),
-      Object.entries(MIRRORED).map(([place, d]) => part(place, svg("path", { d }), svg("path", { d, transform: "scale(-1 1)" }))),
+      Object.entries(MIRRORED).map(([place, d]) =>
+        part(place, svg("path", { d }), svg("path", { d, transform: "scale(-1 1)" })),
+      ),
       svg("path", { class: "features", d: lines }),
     );
   const small = SMALL_PARTS.map((place) =>
-    el("button", { class: "tile", "data-place": place, onclick: () => choose(place) }, picture(place), el("span", {}, entry("patient", "places", place))),
+    el(
+      "button",
+      { class: "tile", "data-place": place, onclick: () => choose(place) },
+      picture(place),
+      el("span", {}, entry("patient", "places", place)),
+    ),
   );
   const name = { role: "group", "aria-label": entry("patient", "sayings", "ask.pain-where") };
   const figures = svg("svg", { viewBox: "0 0 290 296" }, figure(72, FRONT, FACE), figure(218, BACK, SPINE));
@@ -49,7 +61,12 @@ export function bodyMap(choose) {
 
 export function painScale(choose) {
   const faces = FACES.map((face, step) =>
-    el("button", { class: "tile", "data-score": 2 * step, onclick: () => choose(String(2 * step)) }, picture(face), String(2 * step)),
+    el(
+      "button",
+      { class: "tile", "data-score": 2 * step, onclick: () => choose(String(2 * step)) },
+      picture(face),
+      String(2 * step),
+    ),
   );
   return el("div", { class: "pain-scale", role: "group", "aria-label": words("patient", "pain") }, faces);
 }

@@ -12,7 +12,8 @@ function build(element, attributes, children) {
   return fill(element, children);
 }
 
-export const el = (tag, attributes = {}, ...children) => build(document.createElement(tag), attributes, children);
+export const el = (tag, attributes = {}, ...children) =>
+  build(document.createElement(tag), attributes, children);
 export const svg = (tag, attributes = {}, ...children) =>
   build(document.createElementNS(SVG, tag), attributes, children);
 
@@ -38,7 +39,11 @@ export const button = (iconName, label, onclick, attributes = {}) =>
 export const field = (label, control) => el("label", { class: "field" }, el("span", {}, label), control);
 
 export const select = (options, chosen, attributes = {}) =>
-  el("select", attributes, options.map(([value, label]) => el("option", { value, selected: value === chosen }, label)));
+  el(
+    "select",
+    attributes,
+    options.map(([value, label]) => el("option", { value, selected: value === chosen }, label)),
+  );
 
 /** The attributes of text in a language. */
 export const written = (language) => ({ lang: language.tag, dir: language.right_to_left ? "rtl" : "ltr" });

@@ -9,7 +9,9 @@ const TALK = { KeyF: "clinician", KeyJ: "patient" };
 
 addEventListener("keydown", (event) => {
   if ($("visit").hidden || event.ctrlKey || event.metaKey || event.altKey) return;
-  const typing = event.target.matches("input:not([type=checkbox], [type=radio], [type=range]), textarea, select");
+  const typing = event.target.matches(
+    "input:not([type=checkbox], [type=radio], [type=range]), textarea, select",
+  );
   if (event.key === "Escape") {
     if (typing) event.target.blur();
     return stop();

@@ -28,12 +28,15 @@ export const t = (key, values) => words("clinician", key, values);
 
 /** An entry of the `sayings` or `places` table, if the language has it. */
 export const ownEntry = (role, table, key) => packs[role].own[table]?.[key];
-export const entry = (role, table, key) => ownEntry(role, table, key) ?? packs[role].english[table]?.[key] ?? key;
+export const entry = (role, table, key) =>
+  ownEntry(role, table, key) ?? packs[role].english[table]?.[key] ?? key;
 
 /** A language's name for the clinician. */
 export function languageName({ tag, name }) {
   try {
-    const known = new Intl.DisplayNames([packs.clinician.tag], { type: "language", fallback: "none" }).of(tag);
+    const known = new Intl.DisplayNames([packs.clinician.tag], { type: "language", fallback: "none" }).of(
+      tag,
+    );
     return packs.clinician.tag === "en" ? name : (known ?? name);
   } catch {
     return name;
@@ -53,4 +56,5 @@ function label(element) {
 }
 
 for (const element of document.querySelectorAll("[data-icon]")) element.prepend(icon(element.dataset.icon));
-for (const element of document.querySelectorAll("[data-picture]")) paint(element, "pictures", element.dataset.picture);
+for (const element of document.querySelectorAll("[data-picture]"))
+  paint(element, "pictures", element.dataset.picture);

@@ -38,7 +38,9 @@ function showLimits() {
   const lines = Object.entries(abilities ?? {}).flatMap(([role, can]) =>
     [!can.talk && "no_hearing", !can.type && "no_typing", !can.voice && "no_voice"]
       .filter(Boolean)
-      .map((key) => el("p", { title: can.problem }, icon("info"), t(key, { language: languageName(languages[role]) }))),
+      .map((key) =>
+        el("p", { title: can.problem }, icon("info"), t(key, { language: languageName(languages[role]) })),
+      ),
   );
   fill($("limits"), lines);
 }

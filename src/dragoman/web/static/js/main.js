@@ -16,7 +16,11 @@ import { emit, join, on, visit } from "./visit.js";
 let wasPatient = false;
 
 /** What kind of device this is; nothing if it is not paired. */
-const kind = () => get("me").then((me) => me.kind, (error) => (error.status === 401 ? null : Promise.reject(error)));
+const kind = () =>
+  get("me").then(
+    (me) => me.kind,
+    (error) => (error.status === 401 ? null : Promise.reject(error)),
+  );
 
 async function enter() {
   const device = await kind();
@@ -53,6 +57,11 @@ on("labels", () => {
 });
 on("ended", () => enter().catch(complain));
 // A browser does not say why a WebSocket was refused.
-on("offline", () => kind().then((device) => device || emit("ended"), () => {}));
+on("offline", () =>
+  kind().then(
+    (device) => device || emit("ended"),
+    () => {},
+  ),
+);
 
 boot().catch(complain);

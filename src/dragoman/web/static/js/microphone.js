@@ -33,7 +33,10 @@ export function record(take) {
 async function open() {
   context = new AudioContext({ latencyHint: "interactive" });
   const audio = { echoCancellation: true, noiseSuppression: false, autoGainControl: true, channelCount: 1 };
-  [media] = await Promise.all([navigator.mediaDevices.getUserMedia({ audio }), context.audioWorklet.addModule("/js/capture.js")]);
+  [media] = await Promise.all([
+    navigator.mediaDevices.getUserMedia({ audio }),
+    context.audioWorklet.addModule("/js/capture.js"),
+  ]);
   worklet = new AudioWorkletNode(context, "capture", { channelCount: 1, channelCountMode: "explicit" });
   worklet.port.onmessage = ({ data }) => {
     takers.get(data.stream)?.(data);

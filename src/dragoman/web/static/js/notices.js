@@ -8,7 +8,15 @@ export function notify(kind, text, iconName = "alert") {
   dismiss(kind);
   const close = { class: "plain round", "aria-label": t("close"), onclick: () => dismiss(kind) };
   const message = el("p", { dir: "auto" }, text.charAt(0).toLocaleUpperCase() + text.slice(1));
-  $("notices").append(el("div", { class: "notice", "data-kind": kind }, icon(iconName), message, el("button", close, icon("close"))));
+  $("notices").append(
+    el(
+      "div",
+      { class: "notice", "data-kind": kind },
+      icon(iconName),
+      message,
+      el("button", close, icon("close")),
+    ),
+  );
 }
 
 export function dismiss(kind) {

@@ -28,7 +28,9 @@ function draw() {
   if (!visit.room) return;
   const entries = [...visit.entries.values()];
   const hers = entries.filter(({ turn }) => roleOf(turn.source) === "patient");
-  const toHer = entries.filter(({ turn, state }) => roleOf(turn.source) === "clinician" && GIVEN.includes(state));
+  const toHer = entries.filter(
+    ({ turn, state }) => roleOf(turn.source) === "clinician" && GIVEN.includes(state),
+  );
   const last = toHer.find(({ number }) => number === latest) ?? toHer.at(-1);
   const held = hers.findLast(({ state, number }) => state === "held" && number > (toHer.at(-1)?.number ?? 0));
   const reply = hers.findLast(({ state, number }) => GIVEN.includes(state) && number > (last?.number ?? 0));
@@ -39,7 +41,9 @@ function draw() {
   fill(
     $("display"),
     last && el("p", { class: text.length > 100 ? "spoken long" : "spoken" }, text),
-    !last && !own && el("button", { id: "greeting", onclick: () => prompt("tell.device") }, icon("sound"), p("about")),
+    !last &&
+      !own &&
+      el("button", { id: "greeting", onclick: () => prompt("tell.device") }, icon("sound"), p("about")),
     own && el("p", { class: caption ? "own live" : "own" }, own),
   );
   fill(
@@ -53,7 +57,11 @@ function ask({ number, turn }) {
   const act = (type) => () => send({ type, number });
   const acceptable = turn.verdict === "confirm" && turn.parts.every((part) => part.translation);
   const question = turn.heard ? p("did_you_say") : p("say_again");
-  fill($("display"), el("p", { class: "question" }, question), turn.heard && el("p", { class: "spoken" }, turn.heard));
+  fill(
+    $("display"),
+    el("p", { class: "question" }, question),
+    turn.heard && el("p", { class: "spoken" }, turn.heard),
+  );
   fill(
     $("stage-actions"),
     acceptable && tile("answer.yes", "yes", labelled("patient", "sayings", "answer.yes"), act("accept")),
@@ -64,12 +72,24 @@ function ask({ number, turn }) {
 }
 
 function showBoard(kind) {
-  const close = el("button", { class: "round close", "aria-label": p("close"), onclick: () => showBoard(null) }, icon("close"));
+  const close = el(
+    "button",
+    { class: "round close", "aria-label": p("close"), onclick: () => showBoard(null) },
+    icon("close"),
+  );
   const board = {
-    body: () => bodyMap((place) => answer("answer.pain-in", { place }) && showBoard(!opened && prompt("ask.pain-score") ? "scale" : null)),
+    body: () =>
+      bodyMap(
+        (place) =>
+          answer("answer.pain-in", { place }) &&
+          showBoard(!opened && prompt("ask.pain-score") ? "scale" : null),
+      ),
     scale: () => painScale((score) => answer("answer.pain-score", { score }) && showBoard(null)),
   }[kind];
-  fill($("board"), board && [el("p", {}, labelled("patient", "sayings", QUESTIONS[kind])), close, board()]).hidden = !board;
+  fill(
+    $("board"),
+    board && [el("p", {}, labelled("patient", "sayings", QUESTIONS[kind])), close, board()],
+  ).hidden = !board;
   $("visit").dataset.board = kind ?? "";
   if (!board) opened = null;
 }

@@ -14,7 +14,8 @@ let stopping = false; // pieces that were on their way when Stop was pressed are
 let missed = 0;
 const sources = new Set();
 
-export const output = () => (context ??= new AudioContext({ sampleRate: RATE_HZ, latencyHint: "interactive" }));
+export const output = () =>
+  (context ??= new AudioContext({ sampleRate: RATE_HZ, latencyHint: "interactive" }));
 
 /** At once, without waiting for the server. */
 export function stop() {

@@ -18,7 +18,12 @@ const wanted = () => [find(own), find(chosen)].filter((language) => language?.do
 
 export async function showSetup() {
   languages = await get("languages");
-  const preferred = [visit.room && tags().clinician, localStorage.language, navigator.language.split("-")[0], "en"];
+  const preferred = [
+    visit.room && tags().clinician,
+    localStorage.language,
+    navigator.language.split("-")[0],
+    "en",
+  ];
   own = preferred.find(find);
   chosen = visit.room && tags().patient;
   await loadLabels({ clinician: own });
@@ -28,7 +33,9 @@ export async function showSetup() {
 }
 
 function draw() {
-  const options = languages.map((each) => el("option", { value: each.tag, selected: each.tag === own }, each.own_name));
+  const options = languages.map((each) =>
+    el("option", { value: each.tag, selected: each.tag === own }, each.own_name),
+  );
   fill($("own-language"), options);
   const readiness = (language) => (language.download_mb ? 1 : translates(language) ? 0 : 2);
   const others = languages.filter(({ tag }) => tag !== own).sort((a, b) => readiness(a) - readiness(b));
@@ -41,15 +48,39 @@ function card(language) {
     chosen = language.tag;
     drawChosen();
   };
-  const ability = (name, able, key) => el("span", { class: able ? "able" : "unable", role: "img", "aria-label": t(able ? `can_${key}` : `cannot_${key}`), title: t(able ? `can_${key}` : `cannot_${key}`) }, icon(name));
-  const state = language.download_mb ? t("size", { mb: language.download_mb }) : t(translates(language) ? "ready" : "phrases_only");
+  const ability = (name, able, key) =>
+    el(
+      "span",
+      {
+        class: able ? "able" : "unable",
+        role: "img",
+        "aria-label": t(able ? `can_${key}` : `cannot_${key}`),
+        title: t(able ? `can_${key}` : `cannot_${key}`),
+      },
+      icon(name),
+    );
+  const state = language.download_mb
+    ? t("size", { mb: language.download_mb })
+    : t(translates(language) ? "ready" : "phrases_only");
   return el(
     "label",
     { class: "language", "data-ready": !language.download_mb && translates(language) },
-    el("input", { type: "radio", name: "language", value: language.tag, checked: language.tag === chosen, onchange }),
+    el("input", {
+      type: "radio",
+      name: "language",
+      value: language.tag,
+      checked: language.tag === chosen,
+      onchange,
+    }),
     el("bdi", { class: "own-name", ...written(language) }, language.own_name),
     el("span", { class: "quiet" }, languageName(language)),
-    el("span", { class: "abilities" }, ability("mic", possible(language.hearing), "listen"), ability("sound", possible(language.voice), "speak"), el("span", { class: "state" }, language.download_mb > 0 && icon("download"), state)),
+    el(
+      "span",
+      { class: "abilities" },
+      ability("mic", possible(language.hearing), "listen"),
+      ability("sound", possible(language.voice), "speak"),
+      el("span", { class: "state" }, language.download_mb > 0 && icon("download"), state),
+    ),
   );
 }
 
@@ -61,7 +92,13 @@ function drawChosen() {
   const facts = [
     t(hearing.includes(" ") ? "can_listen" : hearing, { percent: Math.round(language.word_error_percent) }),
     t(possible(language.voice) ? "can_speak" : "cannot_speak"),
-    t(!translates(language) ? "no_translator" : language.checked === "facts" ? "checks_facts" : "checks_digits"),
+    t(
+      !translates(language)
+        ? "no_translator"
+        : language.checked === "facts"
+          ? "checks_facts"
+          : "checks_digits",
+    ),
   ];
   const running = installation?.running;
   const lacking = [language.hearing, language.to_english, language.from_english, language.voice].some(
@@ -73,7 +110,9 @@ function drawChosen() {
     running ? progress() : el("p", {}, facts.join(" "), " ", el("span", { lang: "en" }, language.note)),
   );
   const megabytes = wanted()[0]?.download_mb;
-  $("install").lastChild.textContent = megabytes ? t("install", { language: languageName(wanted()[0]), mb: megabytes }) : t("try_again");
+  $("install").lastChild.textContent = megabytes
+    ? t("install", { language: languageName(wanted()[0]), mb: megabytes })
+    : t("try_again");
   $("install").className = megabytes ? "primary" : "plain";
   Object.assign($("install"), { hidden: !megabytes && !lacking, disabled: running });
   Object.assign($("start"), { hidden: Boolean(megabytes), disabled: running });
@@ -83,8 +122,15 @@ function drawChosen() {
 function progress() {
   const { model, received, size } = installation;
   const fetching = received < size;
-  const label = fetching ? t("downloading", { model, mb: Math.round(received / 1e6), of: Math.round(size / 1e6) }) : t("installing");
-  return el("label", { class: "field" }, label, el("progress", fetching ? { max: size, value: received } : {}));
+  const label = fetching
+    ? t("downloading", { model, mb: Math.round(received / 1e6), of: Math.round(size / 1e6) })
+    : t("installing");
+  return el(
+    "label",
+    { class: "field" },
+    label,
+    el("progress", fetching ? { max: size, value: received } : {}),
+  );
 }
 
 async function follow() {

@@ -34,11 +34,17 @@ export async function down(role) {
   } catch (error) {
     press = null;
     draw();
-    return notify("microphone", own(isSecureContext ? (PROBLEMS[error.name] ?? "microphone_missing") : "insecure"), "mic");
+    return notify(
+      "microphone",
+      own(isSecureContext ? (PROBLEMS[error.name] ?? "microphone_missing") : "insecure"),
+      "mic",
+    );
   }
   dismiss("microphone");
   if (press !== mine) return; // let go while the browser was asking for permission
-  if (!send({ type: "talk", role: mode === "hands_free" ? null : role, simultaneous: mode === "simultaneous" })) {
+  if (
+    !send({ type: "talk", role: mode === "hands_free" ? null : role, simultaneous: mode === "simultaneous" })
+  ) {
     press = null;
     return draw();
   }
@@ -93,7 +99,13 @@ function draw() {
     const idle = mode === "hands_free" ? "tap_to_listen" : "talk";
     button.disabled = Boolean(abilities) && !abilities[role].talk;
     button.ariaPressed = live;
-    const key = button.disabled ? "cannot_hear" : !live ? idle : press.latched ? "tap_to_finish" : "listening";
+    const key = button.disabled
+      ? "cannot_hear"
+      : !live
+        ? idle
+        : press.latched
+          ? "tap_to_finish"
+          : "listening";
     button.querySelector(".words").textContent = words(role, key);
   }
 }
@@ -112,7 +124,10 @@ for (const role of ROLES) {
     draw();
   });
   button.addEventListener("contextmenu", (event) => event.preventDefault());
-  for (const [type, act] of [["keydown", down], ["keyup", up]]) {
+  for (const [type, act] of [
+    ["keydown", down],
+    ["keyup", up],
+  ]) {
     button.addEventListener(type, (event) => {
       if (event.key !== " " && event.key !== "Enter") return;
       event.preventDefault();

@@ -11,9 +11,13 @@ export function turnView(entry) {
   const { turn, state } = entry;
   const role = roleOf(turn.source);
   const { [role]: source, [role === "patient" ? "clinician" : "patient"]: target } = visit.room.languages;
-  const meant = turn.parts.map((part) => part.source).join(" ").trim();
+  const meant = turn.parts
+    .map((part) => part.source)
+    .join(" ")
+    .trim();
   const standsFor = turn.parts.some((part) => part.phrase) && plain(meant) !== plain(turn.heard);
-  const doubts = state === "held" ? turn.findings : turn.findings.filter(({ kind }) => !READ_BACKS.includes(kind));
+  const doubts =
+    state === "held" ? turn.findings : turn.findings.filter(({ kind }) => !READ_BACKS.includes(kind));
   const text = (name, language, words, spans) =>
     words && el("p", { class: name, ...written(language) }, marked(words, spans));
 
@@ -24,19 +28,34 @@ export function turnView(entry) {
       "header",
       {},
       el("strong", {}, t(role)),
-      el("time", {}, new Date(entry.at).toLocaleTimeString(document.documentElement.lang, { timeStyle: "short" })),
+      el(
+        "time",
+        {},
+        new Date(entry.at).toLocaleTimeString(document.documentElement.lang, { timeStyle: "short" }),
+      ),
       entry.corrects && el("span", { class: "tag" }, t("correction")),
       state === "held" && el("span", { class: "tag warn" }, icon("pause"), t("state_held")),
       NOTED.includes(state) && el("span", { class: "tag" }, t(`state_${state}`)),
     ),
-    text("heard", source, turn.heard, doubts.map((found) => found.source_span)),
+    text(
+      "heard",
+      source,
+      turn.heard,
+      doubts.map((found) => found.source_span),
+    ),
     standsFor && el("p", { class: "aid" }, t("said_as"), " ", el("q", written(source), meant)),
-    text("translation", target, turn.translation, doubts.map((found) => found.translation_span)),
+    text(
+      "translation",
+      target,
+      turn.translation,
+      doubts.map((found) => found.translation_span),
+    ),
     backTranslation(turn, source),
     state !== "dropped" && doubts.length > 0 && findings(doubts, source, state, role),
   );
   if (state === "held") view.append(heldActions(entry, view, source));
-  else if (turn.choices.length && !turn.findings.length) view.append(el("div", { class: "actions" }, choicesOf(entry, source)));
+  else if (turn.choices.length && !turn.findings.length)
+    view.append(el("div", { class: "actions" }, choicesOf(entry, source)));
   if (turn.method) view.append(footer(entry, view, source));
   return view;
 }
@@ -47,7 +66,12 @@ function backTranslation({ back_translation: text, back_differences: differences
   if (!text) return null;
   if (parts.every((part) => part.phrase)) {
     // The sentence that a phrase stands for is shown already, and says more than a model's guess at it.
-    return el("details", { class: "aid" }, el("summary", {}, t("back_translation")), el("q", written(language), text));
+    return el(
+      "details",
+      { class: "aid" },
+      el("summary", {}, t("back_translation")),
+      el("q", written(language), text),
+    );
   }
   const spans = differences.map((found) => found.translation_span);
   const title = differences.map((found) => found.message).join(" ") || t("back_help");
@@ -58,14 +82,28 @@ function backTranslation({ back_translation: text, back_differences: differences
 /** A finding is in its speaker's language, so the clinician also gets the kind of each of the patient's. */
 function findings(found, language, state, role) {
   const items = found.map(({ kind, message }) =>
-    el("li", { lang: language.tag, dir: "auto" }, message, " ", role === "patient" && el("bdi", { class: "tag warn", lang: "en" }, kind)),
+    el(
+      "li",
+      { lang: language.tag, dir: "auto" },
+      message,
+      " ",
+      role === "patient" && el("bdi", { class: "tag warn", lang: "en" }, kind),
+    ),
   );
-  return el("div", { class: "findings" }, state !== "held" && el("p", {}, t("accepted_despite")), el("ul", {}, items));
+  return el(
+    "div",
+    { class: "findings" },
+    state !== "held" && el("p", {}, t("accepted_despite")),
+    el("ul", {}, items),
+  );
 }
 
 const choicesOf = ({ number, turn }, language) =>
   turn.choices.map(({ label, text }) =>
-    button(null, label, () => send({ type: "correct", number, text }), { class: "choice", ...written(language) }),
+    button(null, label, () => send({ type: "correct", number, text }), {
+      class: "choice",
+      ...written(language),
+    }),
   );
 
 function heldActions({ number, turn }, view, language) {
@@ -75,7 +113,10 @@ function heldActions({ number, turn }, view, language) {
     "div",
     { class: "actions" },
     choices,
-    whole && button("sound", t("accept"), () => send({ type: "accept", number }), { class: choices.length ? null : "primary" }),
+    whole &&
+      button("sound", t("accept"), () => send({ type: "accept", number }), {
+        class: choices.length ? null : "primary",
+      }),
     button("pencil", t("correct"), () => edit(view, number, turn.heard, language)),
     button("mic", t("say_it_again"), () => {
       send({ type: "drop", number });
@@ -118,7 +159,10 @@ function edit(view, number, heard, language) {
     if (input.value.trim()) send({ type: "correct", number, text: input.value });
     form.dataset.sent = "";
   };
-  const buttons = [el("button", { class: "primary" }, t("translate_again")), button(null, t("cancel"), () => form.remove())];
+  const buttons = [
+    el("button", { class: "primary" }, t("translate_again")),
+    button(null, t("cancel"), () => form.remove()),
+  ];
   const form = el("form", { onsubmit, autocomplete: "off" }, input, el("div", { class: "row" }, buttons));
   input.addEventListener("keydown", (event) => {
     if (event.key === "Enter" && !event.shiftKey && !event.isComposing) onsubmit(event);

@@ -18,7 +18,10 @@ export const on = (type, listener) => (listeners[type] ??= []).push(listener);
 export const emit = (type, message) => listeners[type]?.forEach((listener) => listener(message));
 
 export const roleOf = (tag) => (visit.room.languages.patient.tag === tag ? "patient" : "clinician");
-export const tags = () => ({ clinician: visit.room.languages.clinician.tag, patient: visit.room.languages.patient.tag });
+export const tags = () => ({
+  clinician: visit.room.languages.clinician.tag,
+  patient: visit.room.languages.patient.tag,
+});
 
 /** A label for whoever holds this device. */
 export const own = (key, values) => words(visit.room?.role ?? "clinician", key, values);
@@ -38,7 +41,8 @@ export function send(message) {
   return sent;
 }
 
-export const configure = (changes) => send({ type: "settings", settings: { ...visit.room.settings, ...changes } });
+export const configure = (changes) =>
+  send({ type: "settings", settings: { ...visit.room.settings, ...changes } });
 
 function clear() {
   visit.entries.clear();

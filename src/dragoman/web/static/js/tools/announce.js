@@ -37,12 +37,21 @@ async function startLoop(announcement, pause_s) {
 
 export async function announce() {
   const languages = (await get("languages")).filter((language) => !language.download_mb);
-  const prepared = visit.book.phrases.filter(({ topic }) => topic === "announcements" || topic === "distribution");
+  const prepared = visit.book.phrases.filter(
+    ({ topic }) => topic === "announcements" || topic === "distribution",
+  );
   const lines = el("div", { class: "lines" });
-  const add = select([["", t("add_sentence")], ...prepared.map(({ id, text }) => [id, text])], "", { "aria-label": t("add_sentence") });
+  const add = select([["", t("add_sentence")], ...prepared.map(({ id, text }) => [id, text])], "", {
+    "aria-label": t("add_sentence"),
+  });
   const text = el("textarea", { rows: 2, dir: "auto" });
-  const boxes = languages.map(({ tag }) => el("input", { type: "checkbox", value: tag, checked: Object.values(tags()).includes(tag) }));
-  const pause = select(PAUSES_S.map((s) => [String(s), s < 60 ? t("seconds", { count: s }) : t("minutes", { count: s / 60 })]), "5");
+  const boxes = languages.map(({ tag }) =>
+    el("input", { type: "checkbox", value: tag, checked: Object.values(tags()).includes(tag) }),
+  );
+  const pause = select(
+    PAUSES_S.map((s) => [String(s), s < 60 ? t("seconds", { count: s }) : t("minutes", { count: s / 60 })]),
+    "5",
+  );
   const preview = el("div", { class: "preview", "aria-live": "polite", hidden: true });
 
   const message = () => ({
@@ -51,19 +60,36 @@ export async function announce() {
     phrases: [...lines.children].map((line) => ({ id: line.dataset.id, values: valuesOf(line) })),
     text: text.value,
   });
-  const save = async () => download("announcement.wav", await (await request("POST", "announcements/audio", message())).blob());
+  const save = async () =>
+    download("announcement.wav", await (await request("POST", "announcements/audio", message())).blob());
   const ready = el(
     "div",
     { class: "row", hidden: true },
-    button("replay", t("play_loop"), () => startLoop(message(), Number(pause.value)).catch(complain), { class: "primary" }),
+    button("replay", t("play_loop"), () => startLoop(message(), Number(pause.value)).catch(complain), {
+      class: "primary",
+    }),
     button("download", t("save_audio"), () => save().catch(complain)),
   );
   const changed = () => (preview.hidden = ready.hidden = true);
 
   async function addLine({ id, text: outline }) {
     const slots = await get("phrases/slots", { id, language: tags().clinician });
-    const remove = el("button", { type: "button", class: "plain round", "aria-label": t("remove"), onclick: () => (line.remove(), changed()) }, icon("close"));
-    const line = el("div", { class: "line", "data-id": id }, el("div", { class: "row spread" }, el("p", {}, outline), remove), el("div", { class: "fields" }, slots.map(slotField)));
+    const remove = el(
+      "button",
+      {
+        type: "button",
+        class: "plain round",
+        "aria-label": t("remove"),
+        onclick: () => (line.remove(), changed()),
+      },
+      icon("close"),
+    );
+    const line = el(
+      "div",
+      { class: "line", "data-id": id },
+      el("div", { class: "row spread" }, el("p", {}, outline), remove),
+      el("div", { class: "fields" }, slots.map(slotField)),
+    );
     lines.append(line);
   }
 
@@ -73,7 +99,9 @@ export async function announce() {
     if (JSON.stringify(asked) !== JSON.stringify(message())) return;
     const view = ({ language: tag, text: words, problem }) => {
       const language = languages.find((each) => each.tag === tag);
-      return problem ? el("p", { class: "problem" }, el("bdi", {}, language.own_name), ": ", problem) : el("p", written(language), words);
+      return problem
+        ? el("p", { class: "problem" }, el("bdi", {}, language.own_name), ": ", problem)
+        : el("p", written(language), words);
     };
     fill(preview, versions.map(view)).hidden = false;
     ready.hidden = versions.some(({ problem }) => problem);
@@ -89,7 +117,14 @@ export async function announce() {
     lines,
     prepared.length > 0 && add,
     field(t("own_words"), text),
-    el("fieldset", {}, el("legend", {}, t("in_languages")), languages.map((each, index) => el("label", { class: "check" }, boxes[index], el("bdi", written(each), each.own_name)))),
+    el(
+      "fieldset",
+      {},
+      el("legend", {}, t("in_languages")),
+      languages.map((each, index) =>
+        el("label", { class: "check" }, boxes[index], el("bdi", written(each), each.own_name)),
+      ),
+    ),
     field(t("pause_between"), pause),
     el("button", {}, t("prepare")),
     preview,

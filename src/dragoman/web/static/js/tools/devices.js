@@ -24,8 +24,14 @@ function patientSection(lan) {
   let joined;
   redrawPatient = () => {
     if (joined === (joined = visit.room.present.includes("patient"))) return;
-    const action = joined ? button("close", t("disconnect"), dismiss) : button("phone", t("show_code"), () => invite().catch(complain), { class: "primary" });
-    fill(body, el("p", { class: "quiet" }, t(joined ? "patient_joined" : lan ? "invite_help" : "invite_local")), action);
+    const action = joined
+      ? button("close", t("disconnect"), dismiss)
+      : button("phone", t("show_code"), () => invite().catch(complain), { class: "primary" });
+    fill(
+      body,
+      el("p", { class: "quiet" }, t(joined ? "patient_joined" : lan ? "invite_help" : "invite_local")),
+      action,
+    );
   };
   redrawPatient();
   return el("section", { class: "stack" }, el("h3", {}, t("patient_device")), body);
@@ -39,7 +45,17 @@ async function staffSection() {
     const paired = await get("devices");
     if (known === (known = paired.map(({ id }) => id).join())) return;
     const unpair = (id) => request("DELETE", `devices/${id}`).then(drawList).catch(complain);
-    fill(list, paired.map(({ id, name: label, paired: day }) => el("div", { class: "row spread device" }, el("p", {}, el("bdi", {}, label), " ", el("span", { class: "quiet" }, day)), button(null, t("unpair"), () => unpair(id)))));
+    fill(
+      list,
+      paired.map(({ id, name: label, paired: day }) =>
+        el(
+          "div",
+          { class: "row spread device" },
+          el("p", {}, el("bdi", {}, label), " ", el("span", { class: "quiet" }, day)),
+          button(null, t("unpair"), () => unpair(id)),
+        ),
+      ),
+    );
     fill(code);
   }
   async function invite() {
@@ -50,7 +66,11 @@ async function staffSection() {
     }
   }
   await drawList();
-  const add = form(() => invite().catch(complain), field(t("device_name"), name), el("button", {}, t("pair_device")));
+  const add = form(
+    () => invite().catch(complain),
+    field(t("device_name"), name),
+    el("button", {}, t("pair_device")),
+  );
   return el("section", { class: "stack" }, el("h3", {}, t("staff_devices")), list, add, code);
 }
 
@@ -62,7 +82,14 @@ function invitation({ code, url, qr, expires_in_s, help_url, fingerprint }) {
     el("p", {}, el("a", { href: url, target: "_blank", rel: "noopener" }, url.split("#")[0])),
     el("p", { class: "code", dir: "ltr" }, `${code.slice(0, 5)} ${code.slice(5)}`),
     el("p", { class: "quiet" }, t("code_help", { minutes: expires_in_s / 60 })),
-    help_url && el("p", { class: "quiet" }, t("certificate_help", { url: help_url }), " ", el("code", { dir: "ltr" }, fingerprint)),
+    help_url &&
+      el(
+        "p",
+        { class: "quiet" },
+        t("certificate_help", { url: help_url }),
+        " ",
+        el("code", { dir: "ltr" }, fingerprint),
+      ),
   );
   setTimeout(() => view.remove(), expires_in_s * 1000);
   return view;

@@ -13,19 +13,39 @@ export function settings() {
     el(
       "label",
       { class: "check wide" },
-      el("input", { type: "radio", name: "mode", value: name, checked: name === mode, onchange: () => setMode(name) }),
-      el("span", {}, el("strong", {}, t(`mode_${name}`)), el("span", { class: "quiet" }, t(`mode_${name}_help`))),
+      el("input", {
+        type: "radio",
+        name: "mode",
+        value: name,
+        checked: name === mode,
+        onchange: () => setMode(name),
+      }),
+      el(
+        "span",
+        {},
+        el("strong", {}, t(`mode_${name}`)),
+        el("span", { class: "quiet" }, t(`mode_${name}_help`)),
+      ),
     ),
   );
-  const speed = select(SPEEDS.map((each) => [each, `${Math.round(each * 100)}%`]), visit.room.settings.speed, {
-    onchange: ({ target }) => configure({ speed: Number(target.value) }),
-  });
+  const speed = select(
+    SPEEDS.map((each) => [each, `${Math.round(each * 100)}%`]),
+    visit.room.settings.speed,
+    {
+      onchange: ({ target }) => configure({ speed: Number(target.value) }),
+    },
+  );
   return [
     button("download", t("save_transcript"), saveTranscript),
     el("fieldset", {}, el("legend", {}, t("mode")), modes),
     field(t("speed"), speed),
     ["clinician", "patient"].map(person),
-    el("section", { class: "stack keys" }, el("h3", {}, t("keys")), el("p", { class: "quiet" }, t("keys_help"))),
+    el(
+      "section",
+      { class: "stack keys" },
+      el("h3", {}, t("keys")),
+      el("p", { class: "quiet" }, t("keys_help")),
+    ),
   ];
 }
 
@@ -33,7 +53,8 @@ function person(role) {
   const { abilities, languages, settings: now } = visit.room;
   const can = abilities?.[role] ?? { voices: [] };
   const choose = (setting) => ({
-    onchange: ({ target }) => configure({ [setting]: { ...visit.room.settings[setting], [role]: target.value || undefined } }),
+    onchange: ({ target }) =>
+      configure({ [setting]: { ...visit.room.settings[setting], [role]: target.value || undefined } }),
   });
   const genders = ["", "female", "male"].map((value) => [value, t(value || "not_given")]);
   return el(
@@ -43,10 +64,22 @@ function person(role) {
     el(
       "div",
       { class: "fields" },
-      can.voices.length > 0 && field(t("voice"), select(can.voices.map((name) => [name, name]), now.voices[role] ?? can.voice, choose("voices"))),
+      can.voices.length > 0 &&
+        field(
+          t("voice"),
+          select(
+            can.voices.map((name) => [name, name]),
+            now.voices[role] ?? can.voice,
+            choose("voices"),
+          ),
+        ),
       field(t("gender"), select(genders, now.genders[role] ?? "", choose("genders"))),
     ),
-    el("p", { class: "quiet" }, t("models", { recogniser: can.recogniser ?? "–", translator: can.translator ?? "–" })),
+    el(
+      "p",
+      { class: "quiet" },
+      t("models", { recogniser: can.recogniser ?? "–", translator: can.translator ?? "–" }),
+    ),
     can.problem && el("p", { class: "quiet", lang: "en", dir: "ltr" }, can.problem),
   );
 }

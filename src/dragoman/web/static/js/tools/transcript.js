@@ -8,7 +8,10 @@ const oneLine = (text) => text.replace(/\s+/g, " "); // so that nobody's words c
 
 function lines({ at, state, corrects, turn }) {
   const notes = [corrects && t("correction"), state !== "said" && t(`state_${state}`), turn.method];
-  const meant = turn.parts.map((part) => part.source).join(" ").trim();
+  const meant = turn.parts
+    .map((part) => part.source)
+    .join(" ")
+    .trim();
   return [
     "",
     `${new Date(at).toLocaleTimeString()} ${t(roleOf(turn.source))} (${notes.filter(Boolean).join("; ")})`,
@@ -22,7 +25,17 @@ function lines({ at, state, corrects, turn }) {
 export function saveTranscript() {
   const { clinician, patient } = visit.room.languages;
   const now = new Date();
-  const heading = [`Dragoman · ${clinician.own_name} / ${patient.own_name} · ${now.toLocaleString()}`, t("transcript_note")];
-  const text = [...heading, ...[...visit.entries.values()].filter(({ turn }) => turn.heard).flatMap(lines), ""].join("\n");
-  download(`transcript-${now.toLocaleString("sv").replace(/\D+/g, "-")}.txt`, new Blob([text], { type: "text/plain;charset=utf-8" }));
+  const heading = [
+    `Dragoman · ${clinician.own_name} / ${patient.own_name} · ${now.toLocaleString()}`,
+    t("transcript_note"),
+  ];
+  const text = [
+    ...heading,
+    ...[...visit.entries.values()].filter(({ turn }) => turn.heard).flatMap(lines),
+    "",
+  ].join("\n");
+  download(
+    `transcript-${now.toLocaleString("sv").replace(/\D+/g, "-")}.txt`,
+    new Blob([text], { type: "text/plain;charset=utf-8" }),
+  );
 }
