@@ -25,6 +25,7 @@ MAX_SENTENCE_CHARACTERS = 600  # a longer run with no full stop is checked in pa
 class Context:
     """What both directions know of the conversation."""
 
+    voiced: bool
     genders: dict[str, str] = field(default_factory=dict)
     last_phrase: Entry | None = None
 
@@ -186,7 +187,7 @@ class Direction:
         )
 
     def _turn(self, draft: TurnDraft) -> Turn:
-        if draft.translation and not self._can_be_said(draft.translation):
+        if self._context.voiced and draft.translation and not self._can_be_said(draft.translation):
             draft.findings.append(Finding("unspeakable", self._message("unspeakable")))
         return Turn(
             self.source.tag,

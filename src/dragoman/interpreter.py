@@ -29,8 +29,14 @@ ECHO_CHARACTERS = 1000
 class Interpreter:
     """Interprets between two languages, both ways, for one conversation. Several may share their `engines`."""
 
-    def __init__(self, first: str, second: str, engines: Engines | None = None) -> None:
-        """Loads nothing until it is needed. `load` makes everything ready at once."""
+    def __init__(
+        self, first: str, second: str, engines: Engines | None = None, *, voiced: bool = True
+    ) -> None:
+        """Loads nothing until it is needed; `load` makes everything ready at once.
+
+        Unless `voiced`, turns are only for reading, so none is held for what a voice could not say.
+        """
+        self._voiced = voiced
         self.engines = engines or Engines()
         self.languages = self.engines.shelf.find(first), self.engines.shelf.find(second)
         if self.languages[0] == self.languages[1]:
@@ -43,7 +49,7 @@ class Interpreter:
     def forget(self) -> None:
         """Drop every word of this conversation, and who was in it. The models stay loaded."""
         self.playback = Playback()
-        self._context = Context()
+        self._context = Context(self._voiced)
         self._directions: dict[str, Direction] = {}
         self._begun: tuple[object, Iterator[Speech]] | None = None
 

@@ -25,7 +25,7 @@ def add_commands(commands: options.Commands) -> None:
 def translate(args: argparse.Namespace) -> int:
     from dragoman.interpreter import Interpreter
 
-    interpreter = Interpreter(args.source, args.target, options.engines(args))
+    interpreter = Interpreter(args.source, args.target, options.engines(args), voiced=False)
     held, failures = False, []
     for number, text in enumerate(options.texts(args), 1):
         if args.text is not None and not text.strip():

@@ -35,6 +35,7 @@ class Step:
 class Decoder:
     def __init__(self, folder: Path) -> None:
         shape = json.loads((folder / "whisper.json").read_bytes())
+        self.width: int = shape["d_model"]
         self.mel_bins: int = shape["num_mel_bins"]
         self.token_vectors = np.load(folder / "tokens.npy", mmap_mode="r")
         self.position_vectors = np.load(folder / "positions.npy")

@@ -31,6 +31,7 @@ PADDING_ROWS = 20
 MIN_ROWS = 4 * ROWS_PER_S  # on less, a lone word is often heard twice
 SILENCE_STRIDE = 20
 SILENCE_WEIGHT = 0.2
+WIDEST_TRIED = 768  # Whisper small. Larger models are for a GPU, and keep their full window.
 MAX_TOKENS = 400
 TOKENS_PER_S = 30  # Hindi, the hungriest script here, takes about 20
 CONTEXT_TOKENS = 24
@@ -79,7 +80,7 @@ class Whisper:
     def recognise(self, samples: Samples, request: Request) -> Transcript:
         """Transcribe up to 30 s. A `provisional` result looks wrong, and `recognise_in_full` may do better."""
         rows = min(FULL_ROWS, max(MIN_ROWS, len(samples) // ROW_SAMPLES + PADDING_ROWS))
-        return self._recognise(samples, rows, request)
+        return self._recognise(samples, rows if self._decoder.width <= WIDEST_TRIED else FULL_ROWS, request)
 
     def recognise_in_full(self, samples: Samples, request: Request) -> Transcript:
         """On the window that Whisper was trained on, which takes several times as long."""
