@@ -20,10 +20,10 @@ QUIET = [
 
 # Chromium's own fake microphone plays one file. This one plays any number, each when it is asked to.
 MICROPHONE = """
-let context, microphone;
+let context;
 navigator.mediaDevices.getUserMedia = async () => {
   context ??= new AudioContext();
-  microphone = context.createMediaStreamDestination();
+  window.microphone = context.createMediaStreamDestination();
   const hum = new ConstantSourceNode(context, { offset: 0 });
   hum.connect(microphone);
   hum.start();

@@ -194,6 +194,16 @@ def test_a_dropped_connection_goes_on_and_plays_nothing_stale(new_page, server):
     hear(page, last_turn(page).get_by_role("button", name="Listen again").click)
 
 
+def test_speech_that_a_failed_microphone_cut_off_is_asked_for_again(page, say):
+    press(page, "clinician")
+    play(page, say("Drink the water"))
+    page.evaluate("microphone.stream.getTracks()[0].dispatchEvent(new Event('ended'))")
+    page.mouse.up()
+    expect(page.locator(".notice")).to_contain_text("say it again")
+    page.click("#emergency [data-phrase='ask.breathe']")
+    expect(page.locator(".heard")).to_have_text(["Can you breathe?"])
+
+
 def test_markup_stays_text(page):
     page.click("[data-tool=phrases]")
     page.fill("[type=search]", "my name")

@@ -22,7 +22,7 @@ export function closeMicrophone() {
   takers.clear();
 }
 
-/** Give `take` each `{pcm, level, last}` until the returned function is called. */
+/** Give `take` each `{pcm, level, last}` until the returned function is called; `{lost}` if the device fails. */
 export function record(take) {
   const { port } = worklet;
   takers.set(++streams, take);
@@ -42,5 +42,8 @@ async function open() {
     takers.get(data.stream)?.(data);
     if (data.last) takers.delete(data.stream);
   };
+  const lose = () => takers.forEach((take) => take({ lost: true }));
+  context.onstatechange = ({ target }) => ["running", "closed"].includes(target.state) || lose();
+  for (const track of media.getTracks()) track.onended = lose;
   context.createMediaStreamSource(media).connect(worklet).connect(context.destination); // it puts out silence
 }

@@ -45,7 +45,9 @@ function silence() {
 function play({ number, rate, pcm }) {
   if (stopping || !pcm.length) return;
   if (deferred) return deferred.push({ number, rate, pcm });
-  if (output().state !== "running") {
+  // If the loudspeaker fails or a call takes it, the rest must not play when it comes back.
+  output().onstatechange = () => context.state !== "running" && sources.size && blocked(number);
+  if (context.state !== "running") {
     context.resume();
     setTimeout(() => context.state === "running" || blocked(number), BLOCKED_MS);
   }

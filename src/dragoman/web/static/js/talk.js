@@ -51,8 +51,9 @@ export async function down(role) {
   if (mode === "turns") player.defer();
   const levels = [];
   showLevel(0);
-  mine.end = record(({ pcm, level, last }) => {
+  mine.end = record(({ pcm, level, last, lost }) => {
     if (mine.cancelled) return;
+    if (lost) return cutOff();
     send(pcm);
     if (last) send({ type: "release" });
     else if (levels.push(level) === METER_PACKETS) showLevel(Math.max(...levels.splice(0)));
@@ -84,6 +85,12 @@ function cancel() {
   press = null;
   player.resume();
   draw();
+}
+
+function cutOff() {
+  const talking = press?.end;
+  cancel();
+  if (talking) notify("error", own("say_again"));
 }
 
 function showLevel(level) {
@@ -153,10 +160,7 @@ on("changed", draw);
 on("stopped", () => mode === "hands_free" || finish());
 on("sent", ({ type }) => type === "phrase" && mode === "turns" && finish()); // or its sound would wait
 on("error", ({ lane }) => lane === "speech" && cancel());
-on("offline", () => {
-  if (press?.end) notify("error", own("say_again"));
-  cancel();
-});
+on("offline", cutOff);
 on("cleared", () => {
   cancel();
   closeMicrophone();
