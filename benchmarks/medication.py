@@ -16,13 +16,15 @@ from dragoman.sentences import split_sentences
 from dragoman.tables import write_table
 
 INSTRUCTIONS = Path(__file__).parent / "data" / "medication-instructions.txt"
+COLUMNS = ("to", "outcome", "source", "translation", "failed_first_choice")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--spoken", type=Path, metavar="FILE")
+    parser.add_argument("--instructions", type=Path, default=INSTRUCTIONS, metavar="FILE")
     args = parser.parse_args()
-    engines, lines, spoken = Engines(), INSTRUCTIONS.read_text(encoding="utf-8").splitlines(), []
+    engines, lines, spoken = Engines(), args.instructions.read_text(encoding="utf-8").splitlines(), []
     english = engines.shelf.find("en")
     for target in map(engines.shelf.find, ("fr", "es")):
         routes, repairer = engines.routes(english, target).text, engines.repairer(english, target)
@@ -34,22 +36,23 @@ def main() -> None:
             started = time.perf_counter()
             failed = any([repairer.checker.compare(*pair) for pair in zip(sentences, firsts, strict=True)])  # noqa: C419
             check_ms.append(1000 * (time.perf_counter() - started))
-            best = [repairer.best(sentence, routes) for sentence in sentences] if failed else []
-            outcome = "held" if any(each.findings for each in best) else "repaired" if failed else "passed"
-            counts[outcome] += 1
-            if outcome != "held":
-                translation = " ".join([each.text for each in best] or firsts)
-                spoken.append(
-                    {"to": target.tag, "outcome": outcome, "source": line, "translation": translation}
-                )
+            runs_on = any(len(engines.reader(english).instructions(each)) > 1 for each in sentences)
+            best = [repairer.best(sentence, routes) for sentence in sentences] if failed or runs_on else []
+            first, translation = " ".join(firsts), " ".join([each.text for each in best] or firsts)
+            held = any(each.findings for each in best)
+            outcome = "held" if held else "passed" if translation == first else "repaired"
+            counts.update([outcome, *["failed"] * failed])
+            if not held:
+                cells = target.tag, outcome, line, translation, first if failed else ""
+                spoken.append(dict(zip(COLUMNS, cells, strict=True)))
         print(
-            f"{routes[0].name}: {len(lines)} instructions, {len(lines) - counts['passed']} failed at first, "
+            f"{routes[0].name}: {len(lines)} instructions, {counts['failed']} failed at first, "
             f"{counts['repaired']} repaired, {counts['held']} held; the check took {np.median(check_ms):.0f} ms "
             f"(95th percentile {np.percentile(check_ms, 95):.0f})",
             flush=True,
         )
     if args.spoken:
-        write_table(args.spoken, ["to", "outcome", "source", "translation"], spoken)
+        write_table(args.spoken, COLUMNS, spoken)
 
 
 if __name__ == "__main__":

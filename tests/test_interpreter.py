@@ -93,12 +93,12 @@ def test_one_tablet_never_becomes_two(interpreter):
 
 
 @pytest.mark.parametrize("stop", [". ", ", ", " "])
-def test_three_instructions_in_a_line_are_all_translated_or_held(interpreter, stop):
+def test_three_instructions_in_a_line_are_all_translated(interpreter, stop):
     turn = interpreter.translate(
         stop.join(["wash your hands", "drink some water", "come back tomorrow"]), "en"
     )
     whole = all(re.search(word, turn.translation.lower()) for word in ("mains", "eau", "rev[ei]n|retour"))
-    assert whole or (stop == " " and turn.verdict == "confirm")
+    assert (whole, turn.verdict) == (True, "speak")
 
 
 def test_a_long_text_is_translated_to_its_end(interpreter):

@@ -52,8 +52,21 @@ meaning | es-en | Tengo mucha sed. | The train leaves from the other platform.
 number | en-fr | Give 10 mg per kilo. | Donnez 10 mg.
 number | en-fr | Take 2 tablets and then 3 tablets. | Prenez 3 comprimés puis 2 comprimés.
 frequency | en-es | I get up twice a night. | Me levanto dos veces al día.
+omission | en-fr | Have you been throwing up or having diarrhea? | Avez-vous eu de la diarrhée?
+meaning | es-en | Por favor grabela en traducción. | Please subscribe to the channel.
+duration | en-fr | Call if your sugar is under 70. | Appelez si votre sucre est inférieur à 70 ans.
+frequency | en-fr | Take two tonight, then one a day. | Prenez-en deux ce soir, puis une journée.
+frequency | en-fr | Take up to six a day. | Prenez-en jusqu'à 6 jours.
+frequency | en-es | Take it for a week. | Tómelo cada semana.
+unit | en-fr | Add it to each ounce of water. | Ajoutez-le à chaque part d'eau.
+negation | en-fr | Avoid rinsing your mouth. | Rincez-vous la bouche.
+more-less | es-en | Sangro más que ayer. | I'm bleeding less than yesterday.
+time | en-es | Take it at 8 pm. | Tómelo en 8.
 """
 FAITHFUL = """
+en-es | It isn't cancerous. | Es benigno.
+es-en | La niña tiene fiebre. | She has a fever.
+en-fr | Never take it with the tea. | Ne le prenez jamais avec le thé.
 en-es | Take two tablets in the morning and one at night. | Por la mañana tome dos pastillas y por la noche una.
 en-fr | Come back on 03/04/2027. | Revenez le 4 mars 2027.
 en-fr | Come back at 8 in the evening. | Revenez à 20 h.

@@ -7,6 +7,8 @@ import pytest
         ("en", "Take ten, sorry, five tablets", "Take five tablets"),
         ("en", "take ten sorry five tablets", "take five tablets"),
         ("en", "Take two tablets in the morning, I mean three.", "Take three tablets in the morning."),
+        ("en", "Take two tablets, sorry, one.", "Take one tablet."),
+        ("en", "Take ten tablets. Sorry. Five tablets.", "Take five tablets."),
         ("en", "Lift your left arm, no, your right arm.", "Lift your right arm."),
         ("en", "Give aspirin, no, sorry, ibuprofen.", "Give ibuprofen."),
         ("es", "Me duele el brazo, perdón, la pierna.", "Me duele la pierna."),

@@ -111,3 +111,56 @@ def test_any_number_in_the_local_format_is_read_back(reader, tag, number):
 @given(LANGUAGES, st.text() | st.text("0123456789٣.,/:-½² hmg%°"))
 def test_any_text_gives_facts_that_lie_within_it(reader, tag, text):
     assert all(0 <= fact.span[0] < fact.span[1] <= len(text) for fact in reader(tag).read(text))
+
+
+@pytest.mark.parametrize(
+    ("tag", "text", "values"),
+    [
+        ("fr", "8h-12h", ["8 hour", "12 hour"]),
+        ("en", "at 8.30", ["08:30"]),
+        ("en", "at 8.3", ["8.3"]),
+        ("en", "eight oh five p.m.", ["20:05"]),
+        ("en", "8-10 am", ["08:00-10:00"]),
+        ("en", "q4-6h", ["1 per 4-6 hour"]),
+        ("es", "c/8 h", ["1 per 8 hour"]),
+        ("en", "5 mg bid", ["5 mg", "2 per 1 day"]),
+        ("en", "two tablets an hour before", ["2 tablet", "1 hour"]),
+        ("en", "two litres of water a day", ["2 l", "1 per 1 day"]),
+        ("en", "born in nineteen eighty-four", ["1984"]),
+        ("en", "twenty fifty milligram tablets", ["20", "50 mg"]),
+        ("en", "March fourth, twenty twenty-seven", ["2027-03-04"]),
+        ("en", "on Mar. 4", ["--03-04"]),
+        ("en", "call nine one one", ["911"]),
+        ("en", "SpO2 92%", ["92 percent"]),
+        ("es", "un millón de unidades", ["1000000 unit"]),
+        ("es", "1.200.000 U", ["1200000 unit"]),
+    ],
+)
+def test_numbers_as_clinics_and_recognisers_write_them(reader, tag, text, values):
+    assert certain(reader(tag), text, "quantity", "duration", "frequency", "time", "date") == values
+
+
+def test_without_a_vocabulary_numbers_near_a_drug_or_a_unit_are_doses(reader):
+    text = "Paracetamol, meza 2 vidonge."
+    assert [text[slice(*span)] for span in reader("sw").doses(text)] == ["2 vidonge"]
+    assert reader("sw").doses("Nina watoto 2.") == ()
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        ["wash your hands", "drink some water", "come back tomorrow"],
+        ["take 2 tablets", "don't drive"],
+        ["take it and drink some water"],
+        ["use the nose spray for a week"],
+        ["tell him to take the tablets"],
+        ["keep it dry if you take a shower"],
+    ],
+)
+def test_commands_that_run_on_are_parted(reader, parts):
+    assert reader("en").instructions(" ".join(parts)) == parts
+
+
+def test_a_clause_is_not_parted_from_its_negation(reader):
+    assert reader("en").clauses("Rest and drink some water") == ["Rest", "and drink some water"]
+    assert len(reader("en").clauses("Do not drive and drink the syrup")) == 1

@@ -120,3 +120,8 @@ def test_a_table_with_one_language_is_refused(tmp_path):
     (tmp_path / "terms.csv").write_text("English,Notes\nward,\n")
     with pytest.raises(InputError, match="2 or more languages"):
         Glossary.read(tmp_path / "terms.csv", Shelf())
+
+
+def test_a_name_does_not_capture_the_common_word():
+    assert GLOSSARY.translate("Tengo dolores.", "es", "en", replying(["I have pains."])) == ["I have pains."]
+    assert GLOSSARY.missing("Tengo dolores.", "I have pains.", "es", "en") == ()

@@ -1,7 +1,9 @@
 import pytest
 
+from dragoman.translate.glossary import Glossary
 from dragoman.translate.pivot import Pivot
-from dragoman.translate.repair import Checked, Hints
+from dragoman.translate.repair import Checked, Hints, Repairer
+from dragoman.translate.rewording import canonical
 from dragoman.turn import Part
 
 
@@ -77,3 +79,50 @@ def test_a_pivot_says_so_and_its_checked_leg_lets_no_wrong_number_through(repair
         Pivot(first, Checked("two", repairer, [Table({TAKE: [WRONG]})])).translate("Prenda una compressa.")
         == []
     )
+
+
+@pytest.mark.parametrize(
+    ("said", "reworded"),
+    [
+        ("Take one and a half tablets every other day.", "Take 1 1/2 tablets every 2 days."),
+        ("Give 1,000 mg twice daily as needed.", "Give 1000 mg 2 times per day if necessary."),
+        ("Take four tablets a day.", "Take 4 tablets every day."),
+        ("Take two tablets an hour before the flight.", "Take 2 tablets an hour before the flight."),
+        ("Come on 03/04/2027.", "Come on March 4, 2027."),
+        ("Put it on both feet.", "Put it on both feet."),
+    ],
+)
+def test_rewording_changes_the_form_and_no_fact(repairer, said, reworded):
+    assert canonical(said, repairer.checker.source_reader) == reworded
+
+
+def test_a_fact_that_the_translator_cannot_say_is_taken_from_the_vocabulary(repairer):
+    known = {
+        "Give 2 teaspoons now.": ["Donnez 2 cuillères maintenant."],
+        "Give Zorvik now.": ["Donnez Zorvik maintenant."],
+    }
+    best = repairer.best("Give 2 teaspoons now.", [Table(known)])
+    assert (best.text, best.findings) == ("Donnez 2 cuillères à café maintenant.", ())
+
+
+def test_a_sentence_over_the_readers_limits_is_held(repairer):
+    endless = "1 " * 400
+    (finding,) = repairer.best(endless.strip(), [Table({endless.strip(): ["2 " * 400]})]).findings
+    assert "too long" in finding.message
+
+
+@pytest.mark.parametrize(
+    ("said", "given", "kinds"),
+    [
+        ("Take 2 puffs.", "Prenez 2 pschitts.", []),
+        ("Take 2 puffs.", "Prenez 3 pschitts.", ["number"]),
+        ("Take 2 puffs and 1 tablet.", "Prenez 1 pschitts et 2 comprimés.", ["number", "number"]),
+        ("Take paracetamol.", "Prenez du blanblan.", []),
+        ("Does your belly hurt?", "Avez-vous mal au bouda ?", []),
+        ("Bring the drawing.", "Apportez le drawing.", []),
+    ],
+)
+def test_a_sites_term_means_what_it_stands_for(repairer, said, given, kinds):
+    terms = {"puffs": "pschitts", "paracetamol": "blanblan", "belly": "bouda", "drawing": "drawing"}
+    site = Repairer(repairer.checker, Glossary({"en": en, "fr": fr} for en, fr in terms.items()))
+    assert [finding.kind for finding in site.best(said, [Table({said: [given]})]).findings] == kinds

@@ -10,6 +10,7 @@ from dragoman.facts.units import DAY_S, SECONDS, family, is_dose, magnitude, may
 
 Test = Callable[[Fact, Fact], bool]
 Pair = tuple[Fact, Fact]
+_MEASURED = ("sugar", "fever", "pressure", "heart", "oxygen", "breath", "pain", "weight")
 
 
 def compare_amounts(
@@ -190,14 +191,28 @@ def _bare(bare: Fact, full: Fact, reading: Reading) -> bool:
     if bare.kind not in ("quantity", "ordinal") or bare.unit or full.amount is None:
         return False
     if full.kind == "time":
-        return bare.amount is not None and bare.amount * 60 % NOON_MIN == full.amount % NOON_MIN
+        same_hour = bare.amount is not None and bare.amount * 60 % NOON_MIN == full.amount % NOON_MIN
+        return same_hour and bool(full.others or reading.of("daypart") or (bare.amount or 0) > 12)
     if full.kind == "frequency" or bare.amount != full.amount:
         return False
     if not bare.certain and full.certain and full.unit and bare.kind == "quantity":
         return _names_unit(reading, full) and not is_dose(full)
     return (
-        not full.unit or may_go_unsaid(full.unit) or _names_unit(reading, full) or _names_pills(reading, full)
+        not full.unit
+        or _understood(bare, full, reading)
+        or _names_unit(reading, full)
+        or _names_pills(reading, full)
     )
+
+
+def _understood(bare: Fact, full: Fact, reading: Reading) -> bool:
+    """ "She is 30" is an age, but "take 2" and "if your sugar is under 70" are not."""
+    if not may_go_unsaid(full.unit):
+        return False
+    before = [fact for fact in reading.facts if fact.span[1] <= bare.span[0]]
+    if any(f.span[1] + 1 == bare.span[0] and (f.kind == "drug" or f.value == "take") for f in before):
+        return False
+    return full.unit != "year" or not any(fact.value in _MEASURED for fact in before)
 
 
 def _names_unit(reading: Reading, full: Fact) -> bool:
@@ -215,7 +230,7 @@ def _names_pills(reading: Reading, full: Fact) -> bool:
 def _implied(fact: Fact, other: Reading) -> bool:
     """Whether the other sentence says the same without a number: "morning and night", "both arms"."""
     if fact.kind == "frequency" and magnitude(fact.amount, fact.unit) == ("time", Fraction(DAY_S)):
-        return fact.times == len({family(part.value) for part in other.of("daypart")})
+        return 1 < len({family(part.value) for part in other.of("daypart")}) == fact.times
     if fact.kind == "quantity" and fact.amount == 2 and not fact.unit:
         return any(side.value == "both" for side in other.of("side"))
     if fact.value == "2 day":
@@ -227,6 +242,8 @@ def _implied(fact: Fact, other: Reading) -> bool:
 
 def _required(fact: Fact, other: Reading) -> bool:
     """ "A tablet" may become "the tablet", but not "tablets"; "a week" must leave some trace."""
+    if fact.unit == "injection" and not fact.certain:  # "a finger prick" is "une piqûre"
+        return False
     if fact.certain or fact.unit is None or fact.unit in other.singulars:
         return fact.certain
     if is_dose(fact):

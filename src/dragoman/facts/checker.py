@@ -1,6 +1,6 @@
 """The comparison of a sentence with its translation."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Literal
 
@@ -8,7 +8,7 @@ from dragoman.errors import InputError
 from dragoman.facts.alignment import Alignment, Encoded
 from dragoman.facts.amounts import compare_amounts, compare_digits
 from dragoman.facts.coverage import stray_clauses, unrelated
-from dragoman.facts.fact import NUMERIC, Difference, Reading
+from dragoman.facts.fact import NUMERIC, Difference, Fact, Reading
 from dragoman.facts.garbled import breakdown, lost_names, respelled_drugs, untranslated
 from dragoman.facts.messages import finding
 from dragoman.facts.negation import compare_negations
@@ -16,7 +16,7 @@ from dragoman.facts.reader import FactsReader
 from dragoman.facts.relations import compare_order, compare_roles, compare_ties
 from dragoman.facts.terms import compare_terms
 from dragoman.packs import Pack
-from dragoman.turn import Finding
+from dragoman.turn import Finding, Span
 
 if TYPE_CHECKING:
     from dragoman.models.encoder import SentenceEncoder
@@ -50,8 +50,10 @@ class Checker:
             (self.source_reader.vocabulary, self.target_reader.vocabulary) if translates else None
         )
         tables = [reader.vocabulary.tables for reader in (self.source_reader, self.target_reader)]
-        self._one_sided = (tables[0] ^ tables[1]) - {*NUMERIC, "unit", "name"} if all(tables) else set()
-        self._last: tuple[Reading, Encoded | None] | None = None
+        self._one_sided = (
+            (tables[0] ^ tables[1]) - {*NUMERIC, "unit", "name", "invention"} if all(tables) else set()
+        )
+        self._last: tuple[str, Encoded | None] | None = None
 
     @property
     def scope(self) -> Literal["facts", "digits"]:
@@ -60,28 +62,49 @@ class Checker:
             "facts" if self.source_reader.has_vocabulary and self.target_reader.has_vocabulary else "digits"
         )
 
-    def compare(self, source: str, translation: str) -> tuple[Finding, ...]:
-        """The findings, numbers first. The last source is remembered, so its candidates cost less."""
+    def compare(
+        self, source: str, translation: str, terms: Sequence[tuple[Span, Span]] = ()
+    ) -> tuple[Finding, ...]:
+        """The findings, numbers first. The last source is remembered, so its candidates cost less.
+
+        `terms` are the places in both texts of words that a site has declared to mean the same.
+        """
+        taught = self._taught(source, translation, terms)
+        said = self._read(source, self.source_reader, taught[0])
+        given = self._read(translation, self.target_reader, taught[1])
         last = self._last
-        said, encoded = (
-            last if last and last[0].text == source else (self._read(source, self.source_reader), None)
-        )
-        given = self._read(translation, self.target_reader)
+        encoded = last[1] if last and last[0] == source else None
         alignment = Alignment(said, given, self._encoder, encoded)
         findings: dict[str, Finding] = {}
         for difference in self._differences(alignment):
             found = finding(difference, said, given, self.source_reader)
             findings.setdefault(found.message, found)
-        self._last = said, alignment.encoded
+        self._last = source, alignment.encoded
         return tuple(findings.values())
 
     def forget(self) -> None:
         """Drop the remembered source, when a conversation ends."""
         self._last = None
 
-    def _read(self, text: str, reader: FactsReader) -> Reading:
+    def _taught(
+        self, source: str, translation: str, terms: Sequence[tuple[Span, Span]]
+    ) -> tuple[list[Fact], list[Fact]]:
+        """What either vocabulary knows of a term holds for both wordings. If neither does, it is a topic."""
+        said: list[Fact] = []
+        given: list[Fact] = []
+        for here, there in terms:
+            term = source[slice(*here)]
+            known = (*self.source_reader.read(term), *self.target_reader.read(translation[slice(*there)]))
+            if not any(fact.kind in NUMERIC and fact.certain for fact in known):  # numbers are never excused
+                meanings = [fact for fact in known if fact.kind not in NUMERIC]
+                for fact in meanings or [Fact("topic", f"term:{term.casefold()}", here)]:
+                    said.append(replace(fact, span=here, negated=False))
+                    given.append(replace(fact, span=there, negated=False))
+        return said, given
+
+    def _read(self, text: str, reader: FactsReader, taught: Sequence[Fact]) -> Reading:
         """Kinds of fact that only one of the vocabularies has cannot be compared."""
-        reading = reader.parse(text)
+        reading = reader.parse(text, taught)
         return replace(reading, facts=tuple(f for f in reading.facts if f.kind not in self._one_sided))
 
     def _differences(self, alignment: Alignment) -> Iterator[Difference]:

@@ -10,14 +10,14 @@ from dragoman.facts.units import SECONDS
 
 NOON_MIN = 12 * 60
 DAY_MIN = 24 * 60
-ARITHMETIC = ("number", "scale", "ordinal", "amount", "quantity", "count", "interval", "clock")
+ARITHMETIC = ("number", "scale", "ordinal", "amount", "quantity", "count", "interval", "clock", "year")
 """Tables whose key is `plain`, or a number to add to the slots' own, with a unit if they give none."""
 
 
 def compose(fact: Fact, parts: Sequence[Fact]) -> Fact | None:
     """Complete `fact`, whose kind and value are still the table and the key. None if the parts do not fit."""
     builder = _BUILDERS.get(fact.kind)
-    return builder(fact, parts) if builder else fact
+    return builder(replace(fact, parts=tuple(parts)), parts) if builder else fact
 
 
 @lru_cache(maxsize=1024)
@@ -27,7 +27,10 @@ def parse_key(key: str) -> tuple[Fraction, str | None]:
 
 
 def described(fact: Fact) -> Fact:
-    """The fact with the value that its numbers spell: "1-2 tablet", "2 per 1 day"."""
+    """The fact with the value that its numbers spell: "1-2 tablet", "2 per 1 day", "08:00-10:00"."""
+    if fact.kind == "time":
+        ends = (int(minute) for minute in (fact.amount, fact.upper) if minute is not None)
+        return replace(fact, value="-".join(f"{minute // 60:02}:{minute % 60:02}" for minute in ends))
     value = " ".join(filter(None, (_extent(fact.amount, fact.upper), fact.unit)))
     return replace(
         fact, value=f"{_extent(fact.times, fact.times_upper)} per {value}" if fact.times else value
@@ -72,7 +75,8 @@ def _decimal(fact: Fact, parts: Sequence[Fact]) -> Fact | None:
 
 def _quantity(fact: Fact, parts: Sequence[Fact]) -> Fact:
     whole = _sum(fact, parts)
-    certain = whole.certain or (fact.certain and whole.unit is not None and whole.amount != 1)
+    anchored = fact.certain and (not parts or any(part.certain for part in parts))  # unlike "both feet"
+    certain = whole.certain or (anchored and whole.unit is not None and whole.amount != 1)
     if whole.unit is None and whole.amount == 1 and not whole.upper and fact.value == "plain":
         certain = certain and fact.span[1] - fact.span[0] == 1  # spelled out, it is mostly a pronoun
     return replace(whole, kind="duration" if whole.unit in SECONDS else "quantity", certain=certain)
@@ -107,9 +111,11 @@ def _clock(fact: Fact, parts: Sequence[Fact]) -> Fact | None:
     for part in parts:
         if part.amount is None:
             continue
-        if part.amount.denominator != 1 or part.amount >= 60:
+        if hour is None and _is_dotted_time(part):
+            hour, minutes = part.amount - part.amount % 1, minutes + part.amount % 1 * 100
+        elif part.amount.denominator != 1 or part.amount >= 60:
             return None
-        if part.kind == "minutes" or hour is not None:
+        elif part.kind == "minutes" or hour is not None:
             minutes += -part.amount if part.value == "before" else part.amount
         else:
             hour = part.amount
@@ -118,11 +124,25 @@ def _clock(fact: Fact, parts: Sequence[Fact]) -> Fact | None:
     return replace(fact, amount=((hour or 0) * 60 + minutes) % DAY_MIN)
 
 
+def _is_dotted_time(number: Fact) -> bool:
+    """ "8.30", as a recogniser writes it, but neither "8.3" nor "8.75"."""
+    hour, _, minutes = number.value.partition(".")
+    written = number.span[1] - number.span[0]
+    return len(minutes) in (1, 2) and minutes < "6" and len(hour) + 3 <= written <= len("08.30")
+
+
 def _minutes(fact: Fact, parts: Sequence[Fact]) -> Fact:
     return replace(fact, amount=next((part.amount for part in parts if part.amount is not None), None))
 
 
 def _time(fact: Fact, parts: Sequence[Fact]) -> Fact | None:
+    if hours := next((part for part in parts if part.upper is not None), None):  # "8-10 am"
+        last = _time(fact, [replace(hours, amount=hours.upper, upper=None)])
+        if not last or not last.amount or hours.upper is None or hours.amount is None:
+            return None
+        return described(
+            replace(fact, amount=last.amount - 60 * (hours.upper - hours.amount), upper=last.amount)
+        )
     clock = _clock(replace(fact, value="plain"), parts)
     minute = next((part.amount for part in parts if part.kind == "clock"), clock.amount if clock else None)
     if minute is None:
@@ -135,8 +155,14 @@ def _time(fact: Fact, parts: Sequence[Fact]) -> Fact | None:
     else:
         late = fact.value == "pm" or (fact.value == "night" and early >= 6 * 60)
         minutes = [early + NOON_MIN * late]
-    first, *others = (replace(fact, value=f"{int(m) // 60:02}:{int(m) % 60:02}", amount=m) for m in minutes)
+    first, *others = (described(replace(fact, amount=m)) for m in minutes)
     return replace(first, others=tuple(others))
+
+
+def _year(fact: Fact, parts: Sequence[Fact]) -> Fact | None:
+    """The key is the century, and a number in words follows it: "twenty twenty-seven"."""
+    spelled = all(part.span[1] - part.span[0] > 2 and (part.amount or 0) < 100 for part in parts)
+    return _sum(fact, parts) if spelled else None
 
 
 def _date(fact: Fact, parts: Sequence[Fact]) -> Fact | None:
@@ -158,5 +184,6 @@ _BUILDERS: dict[str, Callable[[Fact, Sequence[Fact]], Fact | None]] = {
     "minutes": _minutes,
     "clock": _clock,
     "time": _time,
+    "year": _year,
     "date": _date,
 }

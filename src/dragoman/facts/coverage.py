@@ -18,16 +18,19 @@ _WEIGHTS = {
     "conjunctions": 0.6,
     "facts": 2.2,
     "other facts": -2.1,
+    "terse": -1.5,
     "lonely": 6.0,
     "lonely ending": 6.4,
     "other lonely": -14.0,
 }
-_THRESHOLD = 5.3
+_THRESHOLD = 5.9
 _WORTH_ENCODING = 1.5
 _THRESHOLD_WITHOUT_ENCODER = 4.8
 _MIN_SIMILARITY = 0.25
 _MAX_LONELINESS = 0.4
 _MAX_LOG_LENGTH = 0.3
+_TERSE_LETTERS = 20
+"""So few words often need a longer phrase in another language: "Do you floss?"."""
 
 
 def unrelated(alignment: Alignment) -> Iterator[Difference]:
@@ -57,8 +60,8 @@ def _stray_clause(reading: Reading, alignment: Alignment, usual: float) -> Seque
         return ()
     score = _score(_plain_evidence(reading, other, usual))
     if alignment.encoder is None:
-        unexplained = set(_unexplained(reading, other))
-        fullest = max(reversed(reading.content), key=lambda words: len(unexplained.intersection(words)))
+        strays = set(unexplained(reading, other))
+        fullest = max(reversed(reading.content), key=lambda words: len(strays.intersection(words)))
         return fullest if score > _THRESHOLD_WITHOUT_ENCODER else ()
     if score < _WORTH_ENCODING or score + _score(_encoded_evidence(reading, alignment)) <= _THRESHOLD:
         return ()
@@ -74,9 +77,10 @@ def _plain_evidence(reading: Reading, other: Reading, usual: float) -> dict[str,
     return {
         "length": _clip(log((reading.letters + 5) / usual / (other.letters + 5)), _MAX_LOG_LENGTH),
         "clauses": _clip(len(reading.content) - len(other.content), 1),
-        "conjunctions": _clip(reading.conjunctions - other.conjunctions, 1),
+        "conjunctions": _clip(len(reading.conjunctions) - len(other.conjunctions), 1),
         "facts": _has_more_facts(reading, other),
         "other facts": _has_more_facts(other, reading),
+        "terse": other.letters < _TERSE_LETTERS and len(reading.content) <= len(other.content),
     }
 
 
@@ -107,11 +111,11 @@ def _left_to_numbers(fact: Fact, other: Reading) -> bool:
 
 
 def _lonely(reading: Reading, alignment: Alignment) -> dict[Word, float]:
-    words = _unexplained(reading, alignment.other(reading))
+    words = unexplained(reading, alignment.other(reading))
     return {word: min(alignment.loneliness(word.span, reading), _MAX_LONELINESS) for word in words}
 
 
-def _unexplained(reading: Reading, other: Reading) -> list[Word]:
+def unexplained(reading: Reading, other: Reading) -> list[Word]:
     """The content words outside the facts that both sentences have."""
     values = {(r.kind, r.value.partition("/")[0]) for fact in other.facts for r in fact.readings}
     explained = {

@@ -1,10 +1,11 @@
 """Speech as it comes: clauses that are not over yet, and speakers who correct themselves."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from dragoman.facts.fact import NUMERIC, Fact, Reading
 from dragoman.facts.grammar import Chart
+from dragoman.facts.vocabulary import Vocabulary
 from dragoman.facts.words import PAUSES, Word
 from dragoman.turn import Span
 
@@ -21,6 +22,7 @@ _CORRECTABLE = (
     "month",
     "person",
 )
+_CAPITALISED = ("drug", "day", "month")
 _MAX_LEAD_WORDS = 4
 _MAX_TAIL_WORDS = 6
 
@@ -80,13 +82,13 @@ def opens_with_correction(reading: Reading, chart: Chart, earlier: Sequence[Fact
     )
 
 
-def corrected(reading: Reading, chart: Chart, function_words: Container[str]) -> str | None:
+def corrected(reading: Reading, chart: Chart, vocabulary: Vocabulary) -> str | None:
     """The text with its first self-correction carried out, if it has one that leaves no doubt."""
     for marker in markers(reading, chart):
         for new in _candidates(reading, marker):
             earlier = [f for f in reading.facts if f.span[1] <= marker.span[0] and _replaces(new, f, marker)]
             differs = earlier and earlier[-1].value != new.value
-            if differs and (text := _splice(reading, earlier[-1], marker, new, function_words)):
+            if differs and (text := _splice(reading, earlier[-1], marker, new, vocabulary)):
                 return text
     return None
 
@@ -116,9 +118,7 @@ def _replaces(new: Fact, old: Fact, marker: Marker) -> bool:
     return new.kind == old.kind and (marker.sure or new.unit == old.unit or new.amount == old.amount)
 
 
-def _splice(
-    reading: Reading, old: Fact, marker: Marker, new: Fact, function_words: Container[str]
-) -> str | None:
+def _splice(reading: Reading, old: Fact, marker: Marker, new: Fact, vocabulary: Vocabulary) -> str | None:
     """The speaker may go back a few words (the lead) and may say the words after the slip (the tail) again."""
     text = reading.text
     before = _between(reading, 0, old.span[0])
@@ -126,7 +126,9 @@ def _splice(
     tail = _between(reading, old.span[1], marker.span[0])
     rest = _between(reading, new.span[1], len(text))
     redone = before[len(before) - len(lead) :] if len(lead) <= len(before) else []
-    articles = len(redone) == len(lead) and all(word.key in function_words for word in (*lead, *redone))
+    articles = len(redone) == len(lead) and all(
+        word.key in vocabulary.function_words for word in (*lead, *redone)
+    )
     denies = any(marker.span[1] <= f.span[0] < new.span[0] for f in reading.of("negation"))
     if len(tail) > _MAX_TAIL_WORDS or not (_keys(redone) == _keys(lead) or (articles and not denies)):
         return None
@@ -140,6 +142,8 @@ def _splice(
     repair = text[lead[0].span[0] if lead else new.span[0] : new.span[1]]
     if not head.strip() and text[len(head)].isupper():
         repair = repair[0].upper() + repair[1:]
+    elif not text[len(head)].isupper() and (lead or new.kind not in _CAPITALISED):
+        repair = repair[0].lower() + repair[1:]  # the recogniser began a sentence after "Sorry."
     kept = text[old.span[1] : tail[-1].span[1]] if tail else ""
     if (
         new.kind == "quantity" and not new.unit and (old.unit or old.kind == "time")
@@ -147,8 +151,12 @@ def _splice(
         numbers = [number for number in reading.numerals if old.span[0] <= number.span[0] < old.span[1]]
         if len(numbers) != 1:
             return None
-        head, kept = text[: numbers[0].span[0]], text[numbers[0].span[1] : old.span[1]] + kept
-        repair = reading.quote(new.span)
+        unit = text[numbers[0].span[1] : old.span[1]]
+        if old.kind != "frequency" and (name := unit.rpartition(" ")[2]):
+            plural = (new.upper or new.amount or 0) > 1
+            unit = unit.removesuffix(name) + vocabulary.grammar.inflected(name, plural=plural)
+        head, kept = text[: numbers[0].span[0]], unit + kept
+        repair = reading.quote(new.span).lower() if head.strip() else repair
     elif tail and _keys(rest[: len(tail)]) == _keys(tail):
         kept = ""
     goes_on = rest and not PAUSES.intersection(text[new.span[1] : rest[0].span[0]])

@@ -34,6 +34,8 @@ class Fact:
     negated: bool = False
     clause: int = 0
     others: tuple["Fact", ...] = ()
+    parts: tuple["Fact", ...] = field(default=(), compare=False, repr=False)
+    """What filled its pattern's slots, such as the amount and the unit."""
 
     @property
     def readings(self) -> tuple["Fact", ...]:
@@ -59,7 +61,8 @@ class Reading:
     numerals: tuple[Fact, ...] = field(repr=False)
     letters: int = 0
     """Its length without hesitations and courtesies."""
-    conjunctions: int = 0
+    conjunctions: tuple[int, ...] = ()
+    """Where each begins."""
     singulars: frozenset[str] = frozenset()
     """The units and body parts named in the singular without a number: "the tablet", "the eye"."""
 

@@ -27,6 +27,8 @@ def breakdown(
         return Difference("addition", None, _passage(given), "clause_added")
     if (loop := _longest_loop(given)) and len(loop) > 2 * len(_longest_loop(said, least=True)):
         return Difference("loop", None, _passage(loop), "loop")
+    if any(fact.certain for fact in translation.of("invention")) and not source.of("invention"):
+        return Difference("meaning", _passage(said), _passage(given), "unrelated")
     if vocabularies and _handed_back(source, translation, *vocabularies):
         return Difference("untranslated", _passage(said), _passage(given), "handed_back")
     return None
@@ -102,11 +104,12 @@ def _foreign(word: Word, source: Reading, translation: Reading, own: Vocabulary,
     if any(overlap(fact.span, word.span) for fact in translation.facts):
         return False
     twin = next(twin for twin in source.words if twin.key == word.key)
+    written = translation.quote(word.span)
+    if written.lower() != source.quote(twin.span).lower():  # "thé" is not "the"
+        return False
     if word.key in own.function_words or any(f.certain and f.span == twin.span for f in source.facts):
         return True
-    written = translation.quote(word.span)
-    unchanged = written.islower() and written == source.quote(twin.span).lower()
-    return unchanged and any(fnmatchcase(written, pattern) for pattern in other.foreign_spellings)
+    return written.islower() and any(fnmatchcase(written, pattern) for pattern in other.foreign_spellings)
 
 
 def lost_names(source: Reading, translation: Reading) -> Iterator[Difference]:

@@ -76,6 +76,7 @@ class Grammar:
         self.tries: dict[str, _Node] = {}
         self.slots: set[str] = set()
         self._labels: dict[tuple[str, str], list[str]] = {}
+        self._unit_forms: dict[str, list[str]] = {}
         self._steps: dict[str, list[str]] = {}
 
     def add(self, table: str, key: str, listed: str) -> None:
@@ -83,7 +84,10 @@ class Grammar:
         for pattern in phrases(listed):
             wordings = expand(pattern.removeprefix("?"))
             if not re.search(r"[{<*]", pattern):
-                self._labels.setdefault((table, key), [" ".join(text.split()) for text in wordings[:2]])
+                forms = [" ".join(text.split()) for text in wordings[:2]]
+                self._labels.setdefault((table, key), forms)
+                if table == "unit" and len(wordings) == 2:
+                    self._unit_forms |= dict.fromkeys(forms, forms)
             for wording in wordings:
                 self._insert(root, wording, key, certain=not pattern.startswith("?"))
 
@@ -91,6 +95,10 @@ class Grammar:
         """The first wording listed for a value, or for `plural` its second form."""
         forms = self._labels.get((table, key))
         return forms[-1 if plural else 0] if forms else None
+
+    def inflected(self, unit: str, *, plural: bool) -> str:
+        """ "Pill" for "pills" or the reverse, if they are listed as one pattern."""
+        return self._unit_forms.get(unit, [unit])[-1 if plural else 0]
 
     def _insert(self, node: _Node, wording: str, key: str, *, certain: bool) -> None:
         length = before = 0
@@ -132,21 +140,29 @@ class Grammar:
 
 
 class Chart:
-    """The matches in one text, each found once. `given` are facts found by other means, such as numerals."""
+    """The matches in one text, each found once.
 
-    def __init__(self, grammar: Grammar, words: Sequence[Word], given: Iterable[Fact] = ()) -> None:
+    `given` are facts found by other means, such as numerals, which a pattern for the same words overrules.
+    `taught` are what a site's terms mean, which none does.
+    """
+
+    def __init__(
+        self, grammar: Grammar, words: Sequence[Word], given: Iterable[Fact] = (), taught: Iterable[Fact] = ()
+    ) -> None:
         self._tries: Mapping[str, _Node] = grammar.tries
         self._words = words
         self._found: dict[tuple[str, int], list[Match]] = {}
-        self._given: dict[tuple[str, int], Match] = {}
+        self._given: dict[tuple[str, int], list[Match]] = {}
+        self._taught: dict[tuple[str, int], list[Match]] = {}
         self._inside_given: set[int] = set()
         starts = {word.span[0]: index for index, word in enumerate(words)}
         ends = {word.span[1]: index + 1 for index, word in enumerate(words)}
-        for fact in given:
-            start, end = starts.get(fact.span[0]), ends.get(fact.span[1])
-            if start is not None and end is not None:
-                self._given[fact.kind, start] = Match(fact, start, end, 0)
-                self._inside_given.update(range(start + 1, end))
+        for facts, matches in ((given, self._given), (taught, self._taught)):
+            for fact in facts:
+                start, end = starts.get(fact.span[0]), ends.get(fact.span[1])
+                if start is not None and end is not None:
+                    matches.setdefault((fact.kind, start), []).append(Match(fact, start, end, 0))
+                    self._inside_given.update(range(start + 1, end))
 
     def all(self, table: str) -> list[Match]:
         return [match for index in range(len(self._words)) for match in self.at(table, index)]
@@ -157,10 +173,9 @@ class Chart:
             matches: list[Match] = []
             if table in self._tries and index < len(self._words):
                 self._walk(table, self._tries[table], (index,), (), matches)
-            given = self._given.get((table, index))
-            if given and all(match.end != given.end for match in matches):
-                matches.append(given)
-            self._found[table, index] = matches
+            ends = {match.end for match in matches}
+            given = [match for match in self._given.get((table, index), ()) if match.end not in ends]
+            self._found[table, index] = self._taught.get((table, index), []) + matches + given
         return self._found[table, index]
 
     def _walk(
@@ -222,3 +237,7 @@ def longest(matches: Iterable[Match]) -> list[list[Match]]:
             taken.update(covered)
             kept.append(group)
     return sorted(kept, key=lambda group: group[0].start)
+
+
+def covered(matches: Iterable[Match]) -> set[int]:
+    return {index for match in matches for index in range(match.start, match.end)}

@@ -28,7 +28,9 @@ def compare_negations(alignment: Alignment) -> list[Difference]:
 def _unanswered(own: list[Fact], spare: list[Fact], reading: Reading, other: Reading) -> list[Fact]:
     """The certain negations that the other sentence has nothing for, not even "stop" or "unable"."""
     hedges = sum(not fact.certain and fact.value in _HEDGES for fact in own)
-    own = [fact for fact in own if not (_cancelled(fact, own) or _turns_a_bound(fact, reading, other))]
+    own = [
+        fact for fact in own if not (_cancelled(fact, own, other) or _said_by_opposite(fact, reading, other))
+    ]
     other_denies = any(fact.certain for fact in other.of("negation"))
     needed = [f for f in own if f.certain and not (other_denies and _said_once(f, reading, other))]
     spare = [fact for fact in spare if fact.value != "no" or not other.content]
@@ -36,15 +38,21 @@ def _unanswered(own: list[Fact], spare: list[Fact], reading: Reading, other: Rea
     return needed[len(spare) - spent :]
 
 
-def _cancelled(fact: Fact, leftovers: list[Fact]) -> bool:
-    """ "Do not stop" and "never without" deny nothing."""
-    values = {other.value for other in leftovers if other.clause == fact.clause}
-    return "not" in values and bool(values & {"stop", "without"}) and fact.value in ("not", "stop", "without")
+def _cancelled(fact: Fact, leftovers: list[Fact], other: Reading) -> bool:
+    """ "Never without" denies nothing, and "do not stop" is "go on"."""
+    values = {twin.value for twin in leftovers if twin.clause == fact.clause}
+    goes_on = any(f.value in ("start.start", "habit.always") for f in other.of("contrast"))
+    doubled = "without" in values or ("stop" in values and goes_on)
+    return "not" in values and doubled and fact.value in ("not", "stop", "without")
 
 
-def _turns_a_bound(negation: Fact, reading: Reading, other: Reading) -> bool:
-    """ "Do not take more than four" is "take at most four"."""
-    return any(
+def _said_by_opposite(negation: Fact, reading: Reading, other: Reading) -> bool:
+    """ "Not cancerous" is "benign", and "do not take more than four" is "take at most four"."""
+    poles = {fact.value for fact in other.of("contrast") if fact.certain and not fact.negated}
+    poles -= {fact.value for fact in reading.of("contrast")}
+    denied = (f.value for f in reading.of("contrast") if f.negated and f.clause == negation.clause)
+    axes = {value.partition(".")[0] for value in denied} - {"answer"}
+    return any(pole.partition(".")[0] in axes for pole in poles) or any(
         a.negated and a.clause == negation.clause and not b.negated and a.value != b.value
         for a in reading.of("comparison")
         if bounds_a_number(a, reading) or not a.certain

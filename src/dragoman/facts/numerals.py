@@ -23,6 +23,7 @@ _FRACTION = regex.compile(
 _SPACED = r"(?<![\d.,/:])[1-9]\d{0,2}(?:%s){1,4}(?:[.,]\d{1,15})?(?!\d)"
 _SPACED_ALWAYS = regex.compile(_SPACED % r"[\u00a0\u202f\u2009]\d{3}| 000")
 _SPACED_WITH_DECIMAL_COMMA = regex.compile(_SPACED % r"[ \u00a0\u202f\u2009]\d{3}")
+_GROUP_OR_DECIMALS = regex.compile(r"([1-9]\d{0,2})([.,])(\d{3})")
 _SEPARATOR = regex.compile(r"([.,٫٬])")
 
 
@@ -58,7 +59,7 @@ class Numerals:
         except (UnknownLocaleError, ValueError):
             self.decimal_mark, self._month_first = ".", False
         self._spaced = _SPACED_WITH_DECIMAL_COMMA if self.decimal_mark == "," else _SPACED_ALWAYS
-        self._points = frozenset(points)
+        self._points = tuple(points)
         self._spellings = spellings
         self._language: str | None = tag.partition("-")[0].lower()
         try:
@@ -75,6 +76,21 @@ class Numerals:
                 taken[start:end] = b"\1" * (end - start)
                 found.append(fact)
         return self._join_decimals(sorted(found, key=lambda fact: fact.span), words)
+
+    def rivals(self, written: str) -> tuple[str, ...]:
+        """Both readings of "1,250", each in a spelling that leaves no doubt, unless convention can be trusted.
+
+        Nobody pads a decimal with zeros, and the point is in use wherever the comma is the decimal mark.
+        """
+        if not (match := _GROUP_OR_DECIMALS.fullmatch(written)):
+            return ()
+        whole, mark, rest = match.groups()
+        if (mark != self.decimal_mark) if rest.endswith("0") else self.decimal_mark == ".":
+            return ()
+        if rest.endswith("0") or not self._points:
+            decimals = rest.rstrip("0") if rest.endswith("0") else f"{rest}0"
+            return whole + rest, f"{whole}{self.decimal_mark}{decimals}".rstrip(self.decimal_mark)
+        return whole + rest, f"{whole} {self._points[0]} {rest}"
 
     def _dates(self, text: str) -> Iterator[Fact]:
         for match in _DATE.finditer(text):
@@ -99,7 +115,7 @@ class Numerals:
         for match in self._spaced.finditer(text):
             yield _number(Fraction(regex.sub(r"\s", "", match[0]).replace(",", ".")), match.span())
         for word in words:
-            if text[word.span[1] - 1].isdecimal():
+            if text[word.span[1] - 1].isdecimal() and not word.key[0].isalpha():
                 yield from self._numeral(text[slice(*word.span)], word.span[0])
 
     def _numeral(self, written: str, start: int) -> Iterator[Fact]:

@@ -2,16 +2,18 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from dragoman.errors import InputError
-from dragoman.facts import disfluency
+from dragoman.facts import clauses, disfluency
 from dragoman.facts.fact import NUMERIC, Fact, Reading
-from dragoman.facts.grammar import Chart, Match, longest
-from dragoman.facts.senses import Ambiguity
+from dragoman.facts.grammar import Chart, Match, covered, longest
+from dragoman.facts.senses import Ambiguity, Sense
 from dragoman.facts.units import is_dose
 from dragoman.facts.vocabulary import FACT_TABLES, Vocabulary
 from dragoman.facts.words import PAUSES, Word, fold, split_words
 from dragoman.packs import Pack
+from dragoman.terms import Occurrence, spliced
 from dragoman.turn import Span
 
 MAX_CHARACTERS = 20_000
@@ -36,13 +38,16 @@ class FactsReader:
         """The facts in the order they are said."""
         return self.parse(text).facts
 
-    def parse(self, text: str) -> Reading:
-        """The facts, together with the words and clauses that they were found in."""
-        return self._parse(text)[0]
+    def parse(self, text: str, taught: Sequence[Fact] = ()) -> Reading:
+        """The facts, with the words and clauses that they were found in. `taught` are known beforehand."""
+        return self._parse(text, taught)[0]
 
     def doses(self, text: str) -> tuple[Span, ...]:
         """Where the text gives an amount of medicine: "two tablets", "5 ml", "take two"."""
-        facts = self.read(text)
+        reading = self.parse(text)
+        facts = reading.facts
+        if not self.has_vocabulary and (reading.of("drug") or any(map(is_dose, facts))):
+            return tuple(_with_next_word(fact, reading) for fact in reading.of("quantity"))
         dosed = {f.clause for f in facts if f.kind in ("drug", "frequency") or f.value == "take"}
         return tuple(
             fact.span
@@ -56,8 +61,27 @@ class FactsReader:
         return any(fact.kind == "topic" and fact.value == "allergy" for fact in self.read(text))
 
     def ambiguities(self, text: str) -> tuple[Ambiguity, ...]:
-        """The words with two dangerous senses that the context does not settle."""
-        return tuple(self.vocabulary.senses.find(text, self._chart(text)[2]))
+        """The numbers and words with two dangerous senses that the context does not settle."""
+        _, numerals, chart = self._chart(text)
+        found = []
+        for start, end in (number.span for number in numerals):
+            if rivals := self.vocabulary.numerals.rivals(text[start:end]):
+                senses = tuple(Sense(rival, text[:start] + rival + text[end:]) for rival in rivals)
+                found.append(Ambiguity(word=text[start:end], span=(start, end), senses=senses))
+        return (*found, *self.vocabulary.senses.find(text, chart))
+
+    def instructions(self, sentence: str) -> list[str]:
+        """The sentence, cut where one command runs on into the next with no mark or conjunction."""
+        return _cut(sentence, clauses.run_ons(*self._parse(sentence)))
+
+    def clauses(self, sentence: str) -> list[str]:
+        """The sentence, cut wherever both parts keep their meaning alone."""
+        return _cut(sentence, clauses.seams(*self._parse(sentence)))
+
+    def simplified(self, sentence: str) -> str:
+        """The sentence with the pack's `[simpler]` words, which weak translators know."""
+        found = (group[0].fact for group in longest(self._chart(sentence)[2].all("simpler")))
+        return spliced(sentence, (Occurrence(*fact.span, fact.value) for fact in found))
 
     def is_unfinished(self, clause: str) -> bool:
         """Whether more must follow: a unit, what a function word leads to, a correction or a negation."""
@@ -67,7 +91,7 @@ class FactsReader:
     def resolve_corrections(self, text: str) -> str:
         """ "Take ten, sorry, five tablets" becomes "Take five tablets". What is in doubt stays as it is."""
         for _ in range(MAX_CORRECTIONS):
-            if (mended := disfluency.corrected(*self._parse(text), self.vocabulary.function_words)) is None:
+            if (mended := disfluency.corrected(*self._parse(text), self.vocabulary)) is None:
                 break
             text = mended
         return text
@@ -79,27 +103,27 @@ class FactsReader:
             reading, chart, None if earlier is None else self.read(earlier)
         )
 
-    def _parse(self, text: str) -> tuple[Reading, Chart]:
-        words, numerals, chart = self._chart(text)
+    def _parse(self, text: str, taught: Sequence[Fact] = ()) -> tuple[Reading, Chart]:
+        words, numerals, chart = self._chart(text, taught)
         tables = (*FACT_TABLES, "ignore", "filler")
         groups = longest(
             match for table in tables for match in chart.all(table) if self._stands(match, text, chart)
         )
-        breaks = _breaks(chart, groups)
-        clauses = _number_clauses(words, groups, {match.start for match in breaks})
-        facts = [fact for group in groups for fact in _facts(group, text, clauses[group[0].start])]
+        breaks = clauses.conjunctions(chart, groups)
+        clause_of = clauses.numbered(words, groups, {match.start for match in breaks})
+        facts = [fact for group in groups for fact in _facts(group, text, clause_of[group[0].start])]
         facts = _scope_negations(sorted((*facts, *_listed_numbers(numerals, words)), key=lambda f: f.span))
 
-        fillers = _covered(match for group in groups for match in group if match.fact.kind == "filler")
-        idle = fillers | _covered(breaks)
+        fillers = covered(match for group in groups for match in group if match.fact.kind == "filler")
+        idle = fillers | covered(breaks)
         content: dict[int, list[Word]] = {}
         for index, word in enumerate(words):
             if index not in idle and word.key.isalnum() and word.key not in self.vocabulary.function_words:
-                content.setdefault(clauses[index], []).append(word)
+                content.setdefault(clause_of[index], []).append(word)
         numbers = [
             group[0] for group in groups if any(m.fact.kind in NUMERIC and m.fact.certain for m in group)
         ]
-        uncounted = fillers | _covered(numbers)
+        uncounted = fillers | covered(numbers)
         letters = sum(
             len(w.key) + 1 for i, w in enumerate(words) if i not in uncounted and w.key not in PAUSES
         )
@@ -111,18 +135,19 @@ class FactsReader:
         )
         by_clause = tuple(map(tuple, content.values()))
         length = letters + NUMBER_LETTERS * len(numbers)
+        joints = tuple(words[match.start].span[0] for match in breaks)
         return Reading(
-            text, tuple(words), tuple(facts), by_clause, tuple(numerals), length, len(breaks), singular
+            text, tuple(words), tuple(facts), by_clause, tuple(numerals), length, joints, singular
         ), chart
 
-    def _chart(self, text: str) -> tuple[list[Word], list[Fact], Chart]:
+    def _chart(self, text: str, taught: Sequence[Fact] = ()) -> tuple[list[Word], list[Fact], Chart]:
         if len(text) > MAX_CHARACTERS:
             raise InputError(
                 f"a text of {len(text)} characters is over the limit of {MAX_CHARACTERS}; split it"
             )
         words = split_words(text, self.vocabulary.grammar.distinct)
         numerals = self.vocabulary.numerals.find(text, words)
-        chart = Chart(self.vocabulary.grammar, words, (*numerals, *self.vocabulary.drugs.find(words)))
+        chart = Chart(self.vocabulary.grammar, words, (*numerals, *self.vocabulary.drugs.find(words)), taught)
         return words, numerals, chart
 
     def _stands(self, match: Match, text: str, chart: Chart) -> bool:
@@ -135,8 +160,16 @@ class FactsReader:
         return fold(word) not in self.vocabulary.function_words and (match.fact.certain or word.istitle())
 
 
-def _covered(matches: Iterable[Match]) -> set[int]:
-    return {index for match in matches for index in range(match.start, match.end)}
+def _cut(text: str, offsets: Iterable[int]) -> list[str]:
+    return [text[start:end].strip() for start, end in pairwise((0, *offsets, len(text)))]
+
+
+def _with_next_word(number: Fact, reading: Reading) -> Span:
+    """In a language that cannot be read, the word beside a bare number may be its unit."""
+    following = next((word for word in reading.words if word.span[0] >= number.span[1]), None)
+    if number.unit or not following or not following.key[0].isalpha():
+        return number.span
+    return number.span[0], following.span[1]
 
 
 def _listed_numbers(numerals: Sequence[Fact], words: Sequence[Word]) -> list[Fact]:
@@ -144,23 +177,6 @@ def _listed_numbers(numerals: Sequence[Fact], words: Sequence[Word]) -> list[Fac
     starts, ends = {word.span[0] for word in words}, {word.span[1] for word in words}
     listed = (n for n in numerals if n.span[0] not in starts or n.span[1] not in ends)
     return [replace(number, kind="quantity") for number in listed if number.kind == "number"]
-
-
-def _breaks(chart: Chart, groups: Sequence[Sequence[Match]]) -> list[Match]:
-    """The conjunctions, but not the "and" of "two and a half"."""
-    ends = {index: group[0].end for group in groups for index in range(group[0].start + 1, group[0].end)}
-    found = (group[0] for group in longest(chart.all("break")))
-    return [match for match in found if match.start not in ends and ends.get(match.start + 1, 0) <= match.end]
-
-
-def _number_clauses(words: Sequence[Word], groups: Sequence[Sequence[Match]], breaks: set[int]) -> list[int]:
-    """Each word's clause. A clause ends at a mark or a conjunction that is not part of a fact."""
-    inside = _covered(group[0] for group in groups)
-    clauses, clause = [], 0
-    for index, word in enumerate(words):
-        clause += index in breaks or (word.key in PAUSES and index not in inside)
-        clauses.append(clause)
-    return clauses
 
 
 def _facts(group: Sequence[Match], text: str, clause: int) -> list[Fact]:

@@ -4,7 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 
 from dragoman.facts.alignment import Alignment, agree, distinct
-from dragoman.facts.fact import NUMERIC, Difference, Fact, Reading, within
+from dragoman.facts.coverage import unexplained
+from dragoman.facts.fact import NUMERIC, Difference, Fact, Reading, overlap, within
+from dragoman.facts.units import is_measure
 
 FINDING_KINDS = {
     "side": "side",
@@ -25,6 +27,9 @@ _LONELY = {"body": 0.12, "route": 0.12, "person": 0.05, "day": 0.05, "daypart": 
 _SHORTER = 0.75
 _EVERYDAY = ("food", "drink", "water", "sleep", "stool", "burn", "tired", "death", "drive")
 """Topics that faithful translations often leave to be understood."""
+_VITAL = ("allergy", "suicide", "vomit", "diarrhoea", "chewed", "sublingual", "dress.off", "gulp.spit")
+"""If the speaker said one of these, the translation needs a word of the vocabulary for it."""
+_THIRD_PERSONS = ("he", "she", "they")
 _UNRELATED = 0.4
 _LONELY_ADDITION = 0.3
 
@@ -33,7 +38,9 @@ def compare_terms(alignment: Alignment) -> Iterator[Difference]:
     source, translation = alignment.source, alignment.translation
     for kind, finding in FINDING_KINDS.items():
         lost, added = unsupported(kind, source, translation), unsupported(kind, translation, source)
-        if kind == "pronoun" and bool(lost) != bool(added):
+        if kind == "pronoun" and source.of("person") and translation.of("person"):  # "Il mange, le petit ?"
+            lost, added = ([f for f in side if f.value not in _THIRD_PERSONS] for side in (lost, added))
+        elif kind == "pronoun" and bool(lost) != bool(added):
             lost, added = (
                 lost or _unconfirmed(source, translation),
                 added or _unconfirmed(translation, source),
@@ -105,8 +112,14 @@ def _missed(fact: Fact, reading: Reading, alignment: Alignment) -> bool:
             or any(part.value in other.singulars for part in other.of("body"))
             or any(side.certain for side in other.of("side"))
         )
-    if fact.kind == "drug" or (fact.value == "need.needed" and other.of("quantity", "drug", "unit")):
+    if fact.kind == "person" and not other.of("person") and _speaks_of_another(other, reading):
+        return False
+    if fact.kind == "drug" or (fact.value in _VITAL and reading is alignment.source):
         return True
+    if fact.value == "need.needed" and other.of("quantity", "drug", "unit"):
+        return True
+    if fact.kind == "unit":
+        return is_measure(fact.value) and reading is alignment.source
     if fact.kind == "day" and fact.value != "today":
         return not (fact.value in ("ereyesterday", "overmorrow") and other.of("duration"))
     if fact.kind == "comparison":
@@ -121,6 +134,8 @@ def _missed(fact: Fact, reading: Reading, alignment: Alignment) -> bool:
         return True
     if fact.value in _EVERYDAY and other.letters > _SHORTER * reading.letters:
         return False
+    if fact.kind == "topic" and reading is alignment.source and _nothing_stands_for(fact, reading, other):
+        return True
     if alignment.encoder is None:
         return other.letters < _SHORTER * reading.letters
     if fact.kind in ("body", "topic"):
@@ -129,6 +144,19 @@ def _missed(fact: Fact, reading: Reading, alignment: Alignment) -> bool:
         if alignment.closeness(fact.span, reading) < _UNRELATED:
             return True
     return alignment.loneliness(fact.span, reading) > _LONELY[fact.kind]
+
+
+def _speaks_of_another(reading: Reading, other: Reading) -> bool:
+    """ "She" may stand for "the girl", if the sentence is not turned on the speaker or the listener."""
+    named = {_without_role(fact).value for fact in reading.of("pronoun") if fact.certain and not fact.others}
+    return bool(named) and named <= set(_THIRD_PERSONS) and len(other.of("person")) == 1
+
+
+def _nothing_stands_for(fact: Fact, reading: Reading, other: Reading) -> bool:
+    """Every word of the other sentence is spoken for, and none by a second reading of the same words."""
+    twins = (f for f in reading.facts if f is not fact and overlap(f.span, fact.span))
+    shared = any(agree(twin, theirs) for twin in twins for theirs in other.facts)
+    return not shared and not unexplained(other, reading) and fact.value not in _EVERYDAY
 
 
 def _another_is_doubled(kind: str, reading: Reading, other: Reading) -> bool:

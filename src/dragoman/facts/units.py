@@ -25,7 +25,8 @@ _DOSES = {
     *("mcg", "mg", "g", "ml", "unit", "mmol", "meq", "tablet", "capsule", "drop", "puff", "spoon"),
     *("sachet", "patch", "suppository", "ampoule", "dose", "injection"),
 }
-_UNSPOKEN = frozenset({"degree", "year", "time", "mmhg"})
+_UNSPOKEN = frozenset({"degree", "year", "mmhg"})
+_CUSTOMARY = frozenset({"ounce", "pound", "pint", "gallon", "inch", "spoon/tea", "spoon/table"})
 
 
 def family(unit: str | None) -> str:
@@ -35,6 +36,11 @@ def family(unit: str | None) -> str:
 
 def is_dose(fact: Fact) -> bool:
     return fact.kind == "quantity" and family(fact.unit) in _DOSES
+
+
+def is_measure(unit: str) -> bool:
+    """Of weight, volume or length. Unlike "tablet", such a word is never reworded."""
+    return unit in _CUSTOMARY or (unit not in SECONDS and any(unit in scale for scale in _SCALES.values()))
 
 
 def may_go_unsaid(unit: str | None) -> bool:

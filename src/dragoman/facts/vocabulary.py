@@ -20,10 +20,10 @@ from dragoman.packs import Pack
 FACT_TABLES = (
     *(kind for kind in NUMERIC if kind != "duration"),
     *("unit", "negation", "side", "body", "drug", "route", "order", "comparison", "contrast"),
-    *("person", "pronoun", "day", "daypart", "month", "topic", "name"),
+    *("person", "pronoun", "day", "daypart", "month", "topic", "name", "invention"),
 )
-_PART_TABLES = (*ARITHMETIC, "decimal", "range", "minutes")
-_WORD_LISTS = ("ignore", "break", "filler", "correction", "dangling")
+_PART_TABLES = (*ARITHMETIC, "decimal", "range", "minutes", "simpler")
+_WORD_LISTS = ("ignore", "break", "filler", "correction", "dangling", "command", "subject")
 _COMMON = Path(__file__).with_name("common.toml")
 
 
@@ -36,6 +36,7 @@ class Vocabulary:
         self.tables = frozenset(data)
         with self._blaming(pack.folder / "facts.toml"):
             self._read_settings(pack, data.get("settings", {}))
+            self.wordings = {key: str(text) for key, text in data.get("wording", {}).items()}
             for source in (data, tomllib.loads(_COMMON.read_text(encoding="utf-8"))):
                 self._read_tables(source)
         with self._blaming(pack.folder / "senses.toml"):
@@ -78,7 +79,7 @@ class Vocabulary:
 
     def _read_tables(self, data: Mapping[str, Any]) -> None:
         for table, entries in data.items():
-            if table == "settings":
+            if table in ("settings", "wording"):
                 continue
             if table not in (*FACT_TABLES, *_PART_TABLES, "words") or not isinstance(entries, dict):
                 raise InputError(f"[{table}] is not a table of the vocabulary; see docs/facts.md")

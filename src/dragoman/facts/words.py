@@ -10,10 +10,11 @@ from dragoman.turn import Span
 
 _TOKEN = regex.compile(
     r"""(?:https?://|www\.)\S+
+      | (?i:\b(?:\p{L}{0,3}o[2₂]|(?:hb)?a1c|cd4)\b)  # SpO2 and HbA1c hold no number
       | \d{1,15}(?:[.,٫٬]\d{1,15}){0,4}
       | (?<![\w.,])\.\d{1,15}
       | [\p{L}--[ºª]][\p{L}\p{M}]*
-      | (?<=\d\s?)[-‐‑–—](?=\s?\d) | (?<=\s)[-–—](?=\s) | —
+      | (?<=\d\s?h?)[-‐‑–—](?=\s?\d) | (?<=\s)[-–—](?=\s) | —
       | [^\s\-‐‑–'’‘ʼ`´"“”«»*_\p{Cf}]""",
     regex.VERBOSE | regex.VERSION1,
 )

@@ -1,25 +1,24 @@
 """A site's terms and names, which come out as given whatever the translator."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
-from itertools import count, islice, product
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Self
-
-import regex
 
 from dragoman.packs import Shelf
 from dragoman.storage import home
 from dragoman.tables import read_table, write_table
-from dragoman.terms import Key, Occurrence, TermIndex, spliced, term_key
-from dragoman.turn import Finding
+from dragoman.terms import Key, Occurrence, TermIndex, term_key
+from dragoman.translate.placeholders import (
+    SENTENCE_START,
+    Translate,
+    nothing_but,
+    through_placeholders,
+    with_terms,
+)
+from dragoman.turn import Finding, Span
 
-Translate = Callable[[str], list[str]]
 Entry = Mapping[str, str]
 """One thing's term in each language that has one, by tag."""
-
-_SENTENCE_START = regex.compile(r"(?<=(?:^|[.!?]\s)[\s¿¡«“\"(]{0,4})")
-_WORD = regex.compile(r"\w")
 
 
 class Glossary:
@@ -90,7 +89,17 @@ class Glossary:
                         entry[target]
                     )
             self._indexes[source, target] = TermIndex(renderings.values())
-        return self._indexes[source, target].find(text)
+        found = self._indexes[source, target].find(text)
+        return [term for term in found if not (_is_name(term, text) and text[term.start].islower())]
+
+    def places(self, source_text: str, translation: str, source: str, target: str) -> list[tuple[Span, Span]]:
+        """Where the terms stand in both texts. A name that opens a sentence may be the common word, and is left out."""
+        places = []
+        for term in self.find(source_text, source, target):
+            if not (_is_name(term, source_text) and SENTENCE_START.match(source_text, term.start)):
+                there = _wanted([term]).find(translation)
+                places += [((term.start, term.end), (found.start, found.end)) for found in there]
+        return places
 
     def translate(self, text: str, source: str, target: str, translator: Translate) -> list[str]:
         """Candidates, best first: those with every term, and then the rest, which `missing` will hold.
@@ -101,13 +110,11 @@ class Glossary:
         terms = self.find(text, source, target)
         if not terms:
             return translator(text)
-        if not _WORD.search(spliced(text, (Occurrence(term.start, term.end, "") for term in terms))):
-            return [_with_terms(text, [Occurrence(term.start, term.end, term.value[0]) for term in terms])]
-        plain = translator(text)
+        preferred = [Occurrence(term.start, term.end, term.value[0]) for term in terms]
+        plain = [] if nothing_but(text, preferred) else translator(text)
         wanted = _wanted(terms)
-        good = [_with_terms(said, wanted.find(said)) for said in plain if not _absent(terms, said)]
-        for names in (_invented_names, _initials):
-            good = good or _through_placeholders(text, terms, names(), translator)
+        good = [with_terms(said, wanted.find(said)) for said in plain if not _absent(terms, said)]
+        good = good or through_placeholders(text, preferred, translator)
         return list(dict.fromkeys([*good, *(said for said in plain if _absent(terms, said))]))
 
     def missing(self, source_text: str, translation: str, source: str, target: str) -> tuple[Finding, ...]:
@@ -122,6 +129,12 @@ class Glossary:
         return tuple(findings)
 
 
+def _is_name(term: Occurrence[list[str]], text: str) -> bool:
+    """One word with a capital, the same in both languages: "Dolores", which in lower case is pains."""
+    key = term_key(text[term.start : term.end])
+    return len(key) == 1 and term.value[0].istitle() and term_key(term.value[0]) == key
+
+
 def _wanted(terms: Sequence[Occurrence[list[str]]]) -> TermIndex[str]:
     return TermIndex((rendering, rendering) for term in terms for rendering in term.value)
 
@@ -131,47 +144,3 @@ def _absent(terms: Sequence[Occurrence[list[str]]], translation: str) -> list[Oc
     present = {term_key(found.value) for found in _wanted(terms).find(translation)} if terms else set()
     absent = (term for term in reversed(terms) if present.isdisjoint(map(term_key, term.value)))
     return list({term.value[0]: term for term in absent}.values())[::-1]
-
-
-def _through_placeholders(
-    text: str, terms: Sequence[Occurrence[list[str]]], names: Iterator[str], translator: Translate
-) -> list[str]:
-    """Only candidates with each placeholder exactly once: a lost or doubled one is a changed meaning."""
-    taken = set(term_key(text))
-    unused = list(islice((name for name in names if name.casefold() not in taken), len(terms)))
-    places = TermIndex((name, place) for place, name in enumerate(unused))
-    masked = spliced(
-        text, (Occurrence(term.start, term.end, name) for term, name in zip(terms, unused, strict=True))
-    )
-    restored = []
-    for said in translator(masked):
-        found = places.find(said)
-        if sorted(name.value for name in found) == list(range(len(terms))):
-            filled = [Occurrence(name.start, name.end, terms[name.value].value[0]) for name in found]
-            restored.append(_with_terms(said, filled))
-    return restored
-
-
-def _with_terms(text: str, terms: Iterable[Occurrence[str]]) -> str:
-    """Each term spelled as given, but with a capital where one opened the sentence ("pH" has its own)."""
-
-    def cased(term: Occurrence[str]) -> Occurrence[str]:
-        opens = text[term.start].isupper() and _SENTENCE_START.match(text, term.start)
-        plain = term.value.split()[0].islower()
-        return replace(term, value=term.value[0].upper() + term.value[1:]) if opens and plain else term
-
-    return spliced(text, map(cased, terms))
-
-
-# Placeholders hold no digit and no Roman numeral, so a model cannot mix them up with the sentence's numbers.
-def _invented_names() -> Iterator[str]:
-    yield from ("Zorvik", "Tandor", "Kobo", "Zamtex")
-    for syllables in count(1):
-        yield from (
-            f"Zor{''.join(middle)}k" for middle in product(("ba", "do", "nu", "te"), repeat=syllables)
-        )
-
-
-def _initials() -> Iterator[str]:
-    for letters in count(1):
-        yield from (f"ZX{''.join(ending)}" for ending in product("ABFGKPRT", repeat=letters))
