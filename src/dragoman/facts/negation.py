@@ -48,10 +48,12 @@ def _cancelled(fact: Fact, leftovers: list[Fact], other: Reading) -> bool:
 
 def _said_by_opposite(negation: Fact, reading: Reading, other: Reading) -> bool:
     """ "Not cancerous" is "benign", and "do not take more than four" is "take at most four"."""
-    poles = {fact.value for fact in other.of("contrast") if fact.certain and not fact.negated}
-    poles -= {fact.value for fact in reading.of("contrast")}
-    denied = (f.value for f in reading.of("contrast") if f.negated and f.clause == negation.clause)
-    axes = {value.partition(".")[0] for value in denied} - {"answer"}
+    own, theirs = ({fact.value for fact in side.of("contrast")} for side in (reading, other))
+    poles = {f.value for f in other.of("contrast") if f.certain and not f.negated} - own
+    denied = {
+        f.value for f in reading.of("contrast") if f.certain and f.negated and f.clause == negation.clause
+    }
+    axes = {value.partition(".")[0] for value in denied - theirs} - {"answer"}
     return any(pole.partition(".")[0] in axes for pole in poles) or any(
         a.negated and a.clause == negation.clause and not b.negated and a.value != b.value
         for a in reading.of("comparison")
