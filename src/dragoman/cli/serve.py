@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import signal
 from functools import partial
 from ipaddress import IPv4Address
 
@@ -49,6 +50,8 @@ def run(args: argparse.Namespace) -> int:
     show(args, {"url": url, "lan_url": lan and lan.url}, "\n".join(lines))
     if not args.no_browser:  # on a thread, since a browser in the terminal would not return
         threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+    for stop in (signal.SIGINT, signal.SIGTERM):  # a background job starts with interrupts ignored
+        signal.signal(stop, signal.default_int_handler)
     with contextlib.suppress(KeyboardInterrupt):
         server.run()
     return DONE
