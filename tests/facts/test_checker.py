@@ -61,6 +61,8 @@ frequency | en-es | Take it for a week. | Tómelo cada semana.
 unit | en-fr | Add it to each ounce of water. | Ajoutez-le à chaque part d'eau.
 negation | en-fr | Avoid rinsing your mouth. | Rincez-vous la bouche.
 more-less | es-en | Sangro más que ayer. | I'm bleeding less than yesterday.
+duration | en-fr | Take one every third day. | Prenez un jour tous les trois jours.
+unit | en-fr | Take it with a sip of water. | Prenez-le avec une tasse d'eau.
 time | en-es | Take it at 8 pm. | Tómelo en 8.
 """
 FAITHFUL = """

@@ -89,6 +89,8 @@ def test_a_pivot_says_so_and_its_checked_leg_lets_no_wrong_number_through(repair
         ("Take four tablets a day.", "Take 4 tablets every day."),
         ("Take two tablets an hour before the flight.", "Take 2 tablets an hour before the flight."),
         ("Come on 03/04/2027.", "Come on March 4, 2027."),
+        ("Give another after three minutes.", "Give another after 3 minutes."),
+        ("Don't give another dose.", "Don't give another dose."),
         ("Put it on both feet.", "Put it on both feet."),
     ],
 )

@@ -216,7 +216,9 @@ def _understood(bare: Fact, full: Fact, reading: Reading) -> bool:
 
 
 def _names_unit(reading: Reading, full: Fact) -> bool:
-    return any(r.unit and _same_unit(r, full) for fact in reading.facts for r in fact.readings)
+    """The day of "every third day" is no unit for the "one" that is taken."""
+    facts = (fact for fact in reading.facts if fact.kind != "frequency" or full.amount != 1)
+    return any(r.unit and _same_unit(r, full) for fact in facts for r in fact.readings)
 
 
 def _names_pills(reading: Reading, full: Fact) -> bool:

@@ -26,7 +26,7 @@ _DOSES = {
     *("sachet", "patch", "suppository", "ampoule", "dose", "injection"),
 }
 _UNSPOKEN = frozenset({"degree", "year", "mmhg"})
-_CUSTOMARY = frozenset({"ounce", "pound", "pint", "gallon", "inch", "spoon/tea", "spoon/table"})
+_CUSTOMARY = frozenset({"ounce", "pound", "pint", "gallon", "inch", "spoon/tea", "spoon/table", "capful"})
 
 
 def family(unit: str | None) -> str:

@@ -10,6 +10,7 @@ from dragoman.terms import Occurrence, spliced
 from dragoman.turn import Finding
 
 _WORDED_WHOLE = ("frequency", "date", "time")
+_ARTICLE_LETTERS = 3
 _NOUNS = ("unit", "drug", "body", "daypart", "day", "month")
 
 
@@ -66,7 +67,7 @@ def from_vocabulary(
                 pieces = (
                     [fact] if copied or (_is_clear(fact) and fact.kind in (*_WORDED_WHOLE, *_NOUNS)) else []
                 )
-            for piece in pieces:
+            for piece in filter(_has_one_name, pieces):
                 if words := worded(piece, target.vocabulary, plural=plural):
                     yield Occurrence(*piece.span, words)
 
@@ -78,6 +79,12 @@ def _blames(finding: Finding, fact: Fact) -> bool:
     return finding.kind == "number" and fact.kind == "frequency"
 
 
+def _has_one_name(fact: Fact) -> bool:
+    """A "pump" is not always a puff, and "long-acting insulin" does not say which."""
+    units = (part for part in (fact, *fact.parts) if part.kind == "unit")
+    return all(unit.certain for unit in units) and not (fact.kind == "drug" and "/" in fact.value)
+
+
 def _is_clear(fact: Fact) -> bool:
     """Words with two readings are never reworded, as that would choose between them."""
     return fact.certain and all(other.kind == fact.kind == "time" for other in fact.others)
@@ -87,6 +94,9 @@ def _amount(fact: Fact) -> Fact | None:
     """The words that give all of a measured amount, as those before the unit in "a tablet and a half" do not."""
     whole = (part for part in fact.parts if (part.amount, part.upper) == (fact.amount, fact.upper))
     amount = next(whole, None) if fact.unit else None
-    if amount and (amount.certain or (is_dose(fact) and fact.amount == 1)):  # "a tablet", but not "both feet"
+    if not amount:
+        return None
+    article = fact.amount == 1 and amount.span[1] - amount.span[0] <= _ARTICLE_LETTERS
+    if amount.certain or (article and is_dose(fact)):  # "a tablet", but not "another dose" or "both feet"
         return amount
     return None
