@@ -1,12 +1,14 @@
 """Real models are shared by the whole run and kept between runs. Everything else in the data folder is fresh."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import platformdirs
 import pytest
 from hypothesis import settings
+from piper import PiperConfig
 
 from dragoman import Engines, Interpreter
 from dragoman.audio import RATE_HZ, resample
@@ -29,6 +31,17 @@ def shared_home(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("DRAGOMAN_HOME", str(folder := new_home(tmp_path_factory.mktemp("home"))))
         yield folder
+
+
+@pytest.fixture(scope="session", autouse=True)
+def steady_voices():
+    """Piper varies each sentence at random. Without that, a test hears the same sound on every run."""
+    read = PiperConfig.from_dict
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(
+            PiperConfig, "from_dict", lambda data: replace(read(data), noise_scale=0, noise_w_scale=0)
+        )
+        yield
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dragoman.sentences import in_breaths, split_clauses, split_sentences
+from dragoman.sentences import in_breaths, split_sentences
 
 texts = st.text(st.sampled_from(list('ab D1 2 .,;:?!\n"()。，好é')), max_size=120)
 
@@ -18,12 +18,12 @@ def test_sentences(text, expected):
     assert split_sentences(text, "en") == expected
 
 
-def test_a_clause_never_ends_inside_a_number():
-    assert split_clauses("À 8:30, prenez 2,5 ml") == ["À 8:30,", "prenez 2,5 ml"]
+def test_a_part_never_ends_inside_a_number():
+    assert in_breaths("À 8:30, prenez 2,5 ml", 15) == ["À 8:30,", "prenez 2,5 ml"]
 
 
 @given(texts, st.sampled_from(["en", "fr", "zh", "mdw"]))
 def test_no_way_of_cutting_loses_a_character(text, tag):
-    for parts in (split_sentences(text, tag), split_clauses(text), in_breaths(text, 10)):
+    for parts in (split_sentences(text, tag), in_breaths(text, 10)):
         assert "".join("".join(parts).split()) == "".join(text.split())
     assert all(len(part) <= 10 for part in in_breaths(text, 10))

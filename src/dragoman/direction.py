@@ -6,6 +6,7 @@ from functools import cache, cached_property, partial
 
 from dragoman.engines import Engines, Routes
 from dragoman.errors import InputError, Unavailable
+from dragoman.listen.clauses import without_false_stops
 from dragoman.listen.doubts import doubts, is_unusable, read_back, same_facts
 from dragoman.packs import Pack
 from dragoman.sentences import in_breaths, split_sentences
@@ -88,7 +89,7 @@ class Direction:
                 draft.add("", Part("", notice, ""), ())
         elif earlier and earlier.parts and earlier.heard.endswith((",", ";", ":")):
             after = earlier.parts[-1]
-        for heard in stretches:
+        for heard in (replace(each, text=without_false_stops(each.text, self._reader)) for each in stretches):
             start, first = draft.next_start, len(draft.parts)
             for said, match, hints in self._units(heard):
                 if match.outcome == "none" and not (self.routes.text or self.routes.from_speech):

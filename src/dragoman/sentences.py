@@ -1,4 +1,4 @@
-"""Cutting text into sentences, and sentences into clauses. The parts, joined, hold every word."""
+"""Cutting text into sentences, and long sentences into parts. The parts, joined, hold every word."""
 
 import regex
 import sentencex
@@ -21,11 +21,6 @@ def _goes_on(before: str, part: str) -> bool:
     """A stray quote mark or dot, or what follows a shortened unit: "5 mg. twice a day"."""
     after_unit = part[:1].islower() and regex.search(r"\d ?\p{L}{1,4}\.\s*$", before[-12:])
     return bool(after_unit) or not regex.search(r"[\p{L}\p{N}]", part)
-
-
-def split_clauses(sentence: str) -> list[str]:
-    """Cut after commas, colons and semicolons, but never inside "2,5" or "8:30"."""
-    return [part.strip() for part in _CLAUSE_END.split(sentence) if part.strip()]
 
 
 def halve(text: str) -> tuple[str, str]:

@@ -6,6 +6,7 @@ from dragoman.listen.clauses import (
     WAITING_PAUSE_S,
     clause_ends,
     pause_needed_s,
+    without_false_stops,
 )
 from dragoman.turn import Transcript, Word
 
@@ -53,3 +54,16 @@ def test_a_clause_that_has_just_changed_is_not_settled(reader):
 )
 def test_the_words_decide_how_long_a_pause_must_be(reader, text, simultaneous, pause_s):
     assert pause_needed_s(heard(text), reader, simultaneous=simultaneous) == pause_s
+
+
+@pytest.mark.parametrize(
+    ("text", "mended"),
+    [
+        ("Take two. Tablets every morning.", "Take two tablets every morning."),
+        ("Wait for three... Hours.", "Wait for three hours."),
+        ("Go to room four. Tablets are there.", "Go to room four. Tablets are there."),
+        ("Take two. Come back tomorrow.", "Take two. Come back tomorrow."),
+    ],
+)
+def test_a_full_stop_between_an_amount_and_its_unit_is_removed(reader, text, mended):
+    assert without_false_stops(text, reader) == mended

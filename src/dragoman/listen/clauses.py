@@ -55,6 +55,20 @@ def _may_stand_alone(clause: str, rest: str, reader: FactsReader) -> bool:
     return not (runs_on or unfinished or _is_vital(clause, reader) or reader.opens_with_correction(rest))
 
 
+def without_false_stops(text: str, reader: FactsReader) -> str:
+    """Whisper ends a sentence at a long pause, even between an amount and its unit: "Take two. Tablets." """
+    for stop in reversed(list(regex.finditer(r"(?<=\w)(?:\.+|…) (\p{L})", text))):
+        before, at = text[: stop.start()], stop.start()
+        joined = f"{before} {stop[1].lower()}{text[stop.end() :]}"
+        if reader.is_unfinished(before):
+            dosed = any(end == at for _, end in reader.doses(before))
+            ends = [end for start, end in (fact.span for fact in reader.read(joined)) if start < at < end]
+            # "Go to room four. Tablets are there." stays as it is.
+            if ends and (dosed or joined[ends[0] :][:1] in ".,"):
+                text = joined
+    return text
+
+
 def going_on(heard: Transcript) -> Transcript:
     """Whisper ends whatever it is given with a full stop, even the first half of a sentence."""
     text, *english = (
