@@ -64,8 +64,40 @@ more-less | es-en | Sangro más que ayer. | I'm bleeding less than yesterday.
 duration | en-fr | Take one every third day. | Prenez un jour tous les trois jours.
 unit | en-fr | Take it with a sip of water. | Prenez-le avec une tasse d'eau.
 time | en-es | Take it at 8 pm. | Tómelo en 8.
+unit | en-es | Use one level scoop. | Use 1 nivel cuchara.
+unit | en-es | Add two level teaspoons. | Añada dos cucharaditas colmadas.
+unit | en-fr | Stir two scoops into the water. | Mélangez deux cuillères dans l'eau.
+unit | en-fr | Use two fingertip units. | Utilisez deux unités de pointe.
+number | en-fr | Take a pinch of the powder. | Prenez une pince de poudre.
+unit | en-fr | Take two wafers a day. | Prenez deux planches par jour.
+duration | en-fr | Stop the syrup when he turns one. | Arrêtez le sirop lorsqu'il tourne.
+number | en-es | Dissolve it in half a glass of water. | Disuélvalo por la mitad un vaso de agua.
+number | en-fr | Take one half twice a day. | Prenez une demi-vie deux fois par jour.
+number | en-fr | Take one half twice a day. | Prenez une demi-deux fois par jour.
+opposite | en-fr | Take them for ten days after the birth. | Prenez-les dix jours après la naissance.
+opposite | en-es | Reduce the dose by 5 mg. | Reduzca la dosis a 5 mg.
+more-less | en-fr | Take them no closer than six hours apart. | Prenez-les à pas plus de six heures d'intervalle.
+more-less | en-es | Double the dose tonight. | Pliegue la dosis esta noche.
+more-less | en-fr | Go up by 2 units. | Passez de 2 unités.
+more-less | en-fr | Reduce the dose tomorrow. | Diffusez la dose demain.
+opposite | en-fr | Restart the apixaban tomorrow. | Remplacez l'apixaban demain.
+opposite | en-fr | Swallow 15 ml after each meal. | Sauter 15 ml après chaque repas.
+omission | en-fr | Crush one tablet. | Coupez un comprimé.
+negation | en-fr | Do not restart the aspirin. | Reprenez l'aspirine.
+negation | en-es | Never double the dose. | Aumente la dosis al doble.
+negation | es-en | No agregue la dosis. | Increase the dose.
 """
 FAITHFUL = """
+en-es | Add two level teaspoons. | Añada dos cucharaditas rasas.
+en-fr | Use one level scoop. | Utilisez une mesurette rase.
+en-fr | Take two biscuits a day. | Prenez deux biscuits par jour.
+en-es | Stop the syrup when he turns one. | Suspenda el jarabe cuando cumpla un año.
+en-es | Dissolve it in half a glass of water. | Disuélvalo en medio vaso de agua.
+en-fr | Take them for ten days after the birth. | Prenez-les pendant dix jours après la naissance.
+en-fr | Reduce the dose by 5 mg. | Réduisez la dose de 5 mg.
+en-es | Never double the dose. | Nunca duplique la dosis.
+en-fr | Do not restart the aspirin. | Ne reprenez pas l'aspirine.
+en-es | Swallow the capsule with water. | Tome la cápsula con agua.
 en-es | It isn't cancerous. | Es benigno.
 es-en | La niña tiene fiebre. | She has a fever.
 en-fr | Never take it with the tea. | Ne le prenez jamais avec le thé.

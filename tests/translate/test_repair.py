@@ -92,6 +92,11 @@ def test_a_pivot_says_so_and_its_checked_leg_lets_no_wrong_number_through(repair
         ("Give another after three minutes.", "Give another after 3 minutes."),
         ("Don't give another dose.", "Don't give another dose."),
         ("Put it on both feet.", "Put it on both feet."),
+        ("Take it at seven.", "Take it at seven."),
+        ("Take it at seven pm.", "Take it at 19:00."),
+        ("Don't skip the dose.", "Don't skip the dose."),
+        ("Do not rub your eyes.", "Do not rub your eyes."),
+        ("Check that the mask fits.", "Check that the mask fits."),
     ],
 )
 def test_rewording_changes_the_form_and_no_fact(repairer, said, reworded):

@@ -195,6 +195,8 @@ def _bare(bare: Fact, full: Fact, reading: Reading) -> bool:
         return same_hour and bool(full.others or reading.of("daypart") or (bare.amount or 0) > 12)
     if full.kind == "frequency" or bare.amount != full.amount:
         return False
+    if any(f.span[0] == bare.span[1] + 1 and f.unit and _same_unit(f, full) for f in reading.of(*NUMERIC)):
+        return False  # the unit has a number of its own: "in half one glass" is not half a glass
     if not bare.certain and full.certain and full.unit and bare.kind == "quantity":
         return _names_unit(reading, full) and not is_dose(full)
     return (

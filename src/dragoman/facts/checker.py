@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Literal
 from dragoman.errors import InputError
 from dragoman.facts.alignment import Alignment, Encoded
 from dragoman.facts.amounts import compare_amounts, compare_digits
+from dragoman.facts.counted import lost_nouns
 from dragoman.facts.coverage import stray_clauses, unrelated
 from dragoman.facts.fact import NUMERIC, Difference, Fact, Reading
 from dragoman.facts.garbled import breakdown, lost_names, respelled_drugs, untranslated
@@ -125,6 +126,7 @@ class Checker:
             return
         differences, numbers = compare_amounts(said, given, conversions=self._conversions)
         yield from differences
+        yield from lost_nouns(alignment)
         yield from compare_negations(alignment)
         yield from compare_terms(alignment)
         yield from compare_order(alignment)

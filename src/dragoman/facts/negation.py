@@ -38,24 +38,29 @@ def _unanswered(own: list[Fact], spare: list[Fact], reading: Reading, other: Rea
     return needed[len(spare) - spent :]
 
 
+def _pole(fact: Fact) -> str:
+    """ "Restart" is no opposite of "start", nor "double" of "more"."""
+    return fact.value.partition("/")[0]
+
+
 def _cancelled(fact: Fact, leftovers: list[Fact], other: Reading) -> bool:
     """ "Never without" denies nothing, and "do not stop" is "go on"."""
     values = {twin.value for twin in leftovers if twin.clause == fact.clause}
-    goes_on = any(f.value in ("start.start", "habit.always") for f in other.of("contrast"))
+    goes_on = any(_pole(f) in ("start.start", "habit.always") for f in other.of("contrast"))
     doubled = "without" in values or ("stop" in values and goes_on)
     return "not" in values and doubled and fact.value in ("not", "stop", "without")
 
 
 def _said_by_opposite(negation: Fact, reading: Reading, other: Reading) -> bool:
     """ "Not cancerous" is "benign", and "do not take more than four" is "take at most four"."""
-    own, theirs = ({fact.value for fact in side.of("contrast")} for side in (reading, other))
-    poles = {f.value for f in other.of("contrast") if f.certain and not f.negated} - own
+    own, theirs = ({_pole(fact) for fact in side.of("contrast")} for side in (reading, other))
+    poles = {_pole(f) for f in other.of("contrast") if f.certain and not f.negated} - own
     denied = {
-        f.value for f in reading.of("contrast") if f.certain and f.negated and f.clause == negation.clause
+        _pole(f) for f in reading.of("contrast") if f.certain and f.negated and f.clause == negation.clause
     }
     axes = {value.partition(".")[0] for value in denied - theirs} - {"answer"}
     return any(pole.partition(".")[0] in axes for pole in poles) or any(
-        a.negated and a.clause == negation.clause and not b.negated and a.value != b.value
+        a.negated and a.clause == negation.clause and not b.negated and _pole(a) != _pole(b)
         for a in reading.of("comparison")
         if bounds_a_number(a, reading) or not a.certain
         for b in other.of("comparison")

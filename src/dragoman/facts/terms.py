@@ -27,7 +27,10 @@ _LONELY = {"body": 0.12, "route": 0.12, "person": 0.05, "day": 0.05, "daypart": 
 _SHORTER = 0.75
 _EVERYDAY = ("food", "drink", "water", "sleep", "stool", "burn", "tired", "death", "drive")
 """Topics that faithful translations often leave to be understood."""
-_VITAL = ("allergy", "suicide", "vomit", "diarrhoea", "chewed", "sublingual", "dress.off", "gulp.spit")
+_VITAL = (
+    *("allergy", "suicide", "vomit", "diarrhoea", "chewed", "sublingual", "dress.off", "span.lasting"),
+    *("gulp.spit", "gulp.swallow", "crush", "start.start/again", "more/raise", "more/double", "less/reduce"),
+)
 """If the speaker said one of these, the translation needs a word of the vocabulary for it."""
 _THIRD_PERSONS = ("he", "she", "they")
 _UNRELATED = 0.4

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from dragoman.facts.fact import Fact
+from dragoman.facts.fact import Fact, within
 
 DAY_S = 86_400
 SECONDS = {
@@ -23,7 +23,7 @@ _SCALES: dict[str, dict[str, int]] = {
 }
 _DOSES = {
     *("mcg", "mg", "g", "ml", "unit", "mmol", "meq", "tablet", "capsule", "drop", "puff", "spoon"),
-    *("sachet", "patch", "suppository", "ampoule", "dose", "injection"),
+    *("sachet", "patch", "suppository", "ampoule", "dose", "injection", "scoop", "fingertip", "pinch"),
 }
 _UNSPOKEN = frozenset({"degree", "year", "mmhg"})
 _CUSTOMARY = frozenset({"ounce", "pound", "pint", "gallon", "inch", "spoon/tea", "spoon/table", "capful"})
@@ -40,7 +40,8 @@ def is_dose(fact: Fact) -> bool:
 
 def is_measure(unit: str) -> bool:
     """Of weight, volume or length. Unlike "tablet", such a word is never reworded."""
-    return unit in _CUSTOMARY or (unit not in SECONDS and any(unit in scale for scale in _SCALES.values()))
+    customary = any(within(unit, measure) for measure in _CUSTOMARY)
+    return customary or (unit not in SECONDS and any(unit in scale for scale in _SCALES.values()))
 
 
 def may_go_unsaid(unit: str | None) -> bool:

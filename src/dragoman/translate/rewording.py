@@ -86,8 +86,8 @@ def _has_one_name(fact: Fact) -> bool:
 
 
 def _is_clear(fact: Fact) -> bool:
-    """Words with two readings are never reworded, as that would choose between them."""
-    return fact.certain and all(other.kind == fact.kind == "time" for other in fact.others)
+    """Words with two readings are never reworded, as that would choose: "at seven" is not always 7:00."""
+    return fact.certain and not fact.others
 
 
 def _amount(fact: Fact) -> Fact | None:
