@@ -76,8 +76,9 @@ def main() -> None:
     parser.add_argument("--clips", type=int, default=5)
     parser.add_argument("--half", default="test", choices=["dev", "test"])
     parser.add_argument(
-        "--peer-clips", type=int, default=2, help="of those; the peer takes minutes over each"
+        "--peer-clips", type=int, default=2, help="the shortest; the peer takes minutes over each"
     )
+    parser.add_argument("--longest", type=float, default=86, help="seconds")
     args = parser.parse_args()
     engines = Engines()
     print(
@@ -87,7 +88,10 @@ def main() -> None:
         interpreter = Interpreter(source, target, engines)
         interpreter.prepare()
         texts = prompt_texts(target)
-        clips = [clip for clip in prompts(source, args.half, 99, 12, 86) if clip.name in texts][: args.clips]
+        clips = [clip for clip in prompts(source, args.half, 99, 12, args.longest) if clip.name in texts][
+            : args.clips
+        ]
+        clips.sort(key=lambda clip: clip.duration_s)
         few = clips[: args.peer_clips]
         runs = [ours(interpreter, clip) for clip in clips]
         whole = [

@@ -133,3 +133,9 @@ def test_a_sites_term_means_what_it_stands_for(repairer, said, given, kinds):
     terms = {"puffs": "pschitts", "paracetamol": "blanblan", "belly": "bouda", "drawing": "drawing"}
     site = Repairer(repairer.checker, Glossary({"en": en, "fr": fr} for en, fr in terms.items()))
     assert [finding.kind for finding in site.best(said, [Table({said: [given]})]).findings] == kinds
+
+
+def test_within_is_not_after(repairer):
+    said = "Take the pill within three days."
+    assert repairer.checker.compare(said, "Prenez la pilule après trois jours.")
+    assert not repairer.checker.compare(said, "Prenez la pilule dans les trois jours.")

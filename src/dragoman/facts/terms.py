@@ -29,6 +29,7 @@ _EVERYDAY = ("food", "drink", "water", "sleep", "stool", "burn", "tired", "death
 """Topics that faithful translations often leave to be understood."""
 _VITAL = (
     *("allergy", "suicide", "vomit", "diarrhoea", "chewed", "sublingual", "dress.off", "span.lasting"),
+    "span.limit",
     *("gulp.spit", "gulp.swallow", "crush", "start.start/again", "more/raise", "more/double", "less/reduce"),
 )
 """If the speaker said one of these, the translation needs a word of the vocabulary for it."""

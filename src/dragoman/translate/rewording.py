@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
+from rapidfuzz import fuzz
+
 from dragoman.facts import Fact, FactsReader
 from dragoman.facts.fact import overlap
 from dragoman.facts.units import is_dose
@@ -11,6 +13,7 @@ from dragoman.turn import Finding
 
 _WORDED_WHOLE = ("frequency", "date", "time")
 _ARTICLE_LETTERS = 3
+_SAME_DRUG = 60  # likeness of spelling, out of 100
 _NOUNS = ("unit", "drug", "body", "daypart", "day", "month")
 
 
@@ -68,7 +71,10 @@ def from_vocabulary(
                     [fact] if copied or (_is_clear(fact) and fact.kind in (*_WORDED_WHOLE, *_NOUNS)) else []
                 )
             for piece in filter(_has_one_name, pieces):
-                if words := worded(piece, target.vocabulary, plural=plural):
+                words = worded(piece, target.vocabulary, plural=plural)
+                said = sentence[slice(*piece.span)].casefold()
+                # A drug's own name is spelled alike in each language; "the morning-after pill" has only a class's.
+                if words and (piece.kind != "drug" or fuzz.ratio(said, words.casefold()) >= _SAME_DRUG):
                     yield Occurrence(*piece.span, words)
 
 
