@@ -115,3 +115,18 @@ def write_wav(path: Path | str, speech: Iterable[Speech]) -> bool:
         for part in itertools.chain([first], parts):
             file.writeframes(pcm16(resample(part.samples, part.rate, first.rate)))
     return True
+
+
+def write_flac(path: Path, samples: Samples, rate_hz: int = RATE_HZ) -> None:
+    frame = av.AudioFrame.from_ndarray(
+        np.frombuffer(pcm16(samples), "<i2")[None], format="s16", layout="mono"
+    )
+    frame.rate = rate_hz
+    with replacing(path) as draft, av.open(str(draft), "w", "flac") as container:
+        stream = container.add_stream("flac", rate_hz, layout="mono")
+        container.mux([*stream.encode(frame), *stream.encode(None)])
+
+
+def read_samples(path: Path | str) -> Samples:
+    """All of a short file."""
+    return np.concatenate(list(read_audio(path)))

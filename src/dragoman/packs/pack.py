@@ -11,6 +11,7 @@ from dragoman.errors import InputError
 
 FORMAT = 1
 MANIFEST = "pack.toml"
+LEARNED = "learned"
 BUILT_IN = Path(__file__).parent / "builtin"
 LANGUAGE_TAG = re.compile(r"[A-Za-z]{2,3}(-[A-Za-z0-9]{1,8})*")
 
@@ -24,6 +25,8 @@ class Pack:
     name: str
     own_name: str
     right_to_left: bool = False
+    source: str = ""
+    """The tag of the language that it is taught from; empty if it is not a taught one."""
     _files: dict[str, dict[str, Any]] = field(default_factory=dict, compare=False, repr=False)
 
     @classmethod
@@ -38,7 +41,13 @@ class Pack:
         if not isinstance(tag, str) or not LANGUAGE_TAG.fullmatch(tag) or not isinstance(name, str):
             raise InputError(f'{path} needs a language tag and a name, such as tag = "so", name = "Somali"')
         own_name = str(manifest.get("own_name", name))
-        return cls(folder, tag, name, own_name, manifest.get("right_to_left") is True)
+        source = str(manifest.get("source", ""))
+        return cls(folder, tag, name, own_name, manifest.get("right_to_left") is True, source)
+
+    def learned(self, part: str) -> Path | None:
+        """The folder of a part that has been built: rules, neural, pronunciation, recogniser or voice."""
+        folder = self.folder / LEARNED / part
+        return folder if folder.is_dir() else None
 
     def data(self, name: str) -> dict[str, Any]:
         """The contents of `NAME.toml`, or nothing if the pack has no such file."""

@@ -1,0 +1,300 @@
+"""The store of everything that volunteers have given a pack.
+
+It is SQLite with a rollback journal: an answer is on the disk when its method returns, several processes may
+write at once, and the pack stays one folder that can be copied.
+"""
+
+import hashlib
+import json
+import sqlite3
+import threading
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import replace
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+from dragoman.audio import RATE_HZ, write_flac
+from dragoman.errors import InputError
+from dragoman.packs import Pack
+from dragoman.teach.records import Consent, Pair, Person, Recording, Request, Review
+from dragoman.turn import Samples
+
+FILE, RECORDINGS = "lessons.sqlite", "recordings"
+VERSION = 1
+MAX_CHARACTERS, MAX_NAME_CHARACTERS = 5000, 100
+BUSY_S = 120
+_SCHEMA = Path(__file__).with_name("lessons.sql")
+
+
+class Lessons:
+    def __init__(self, pack: Pack) -> None:
+        if not pack.source:
+            raise InputError(f"{pack.folder} is not a language being taught; start one with `teach new`")
+        self.pack = pack
+        self._thread = threading.local()  # its open transaction, as `db`
+        version = self._rows("PRAGMA user_version")[0][0]
+        if version > VERSION:
+            raise InputError(f"{pack.folder / FILE} is from a later Dragoman; update this one")
+        if not version:
+            with self._connection() as db:
+                db.executescript(
+                    f"BEGIN IMMEDIATE; {_SCHEMA.read_text('utf-8')} PRAGMA user_version = {VERSION}; COMMIT;"
+                )
+
+    def people(self) -> list[Person]:
+        return [Person(*row) for row in self._rows("SELECT name, words, voice, date FROM people ORDER BY 1")]
+
+    def person(self, name: str) -> Person:
+        """The one who goes by this name in any letter case, or a new one who has consented to nothing."""
+        name = tidy(name, MAX_NAME_CHARACTERS)
+        if not name:
+            raise InputError("give a name, or a nickname")
+        return next((one for one in self.people() if one.name.casefold() == name.casefold()), Person(name))
+
+    def consent(self, name: str, *, words: Consent | None = None, voice: Consent | None = None) -> Person:
+        with self.together() as db:
+            known = self.person(name)
+            now = Person(known.name, words or known.words, voice or known.voice, date.today().isoformat())
+            db.execute("REPLACE INTO people VALUES (?, ?, ?, ?)", (now.name, now.words, now.voice, now.date))
+        return now
+
+    def add_pairs(self, pairs: Iterable[Pair]) -> int:
+        """All or none. Returns how many were new. An author's new answer to a prompt retires her earlier one."""
+        added, authors = 0, {"": ""}
+        with self.together() as db:
+            for pair in map(_checked, pairs):
+                if pair.author not in authors:
+                    authors[pair.author] = self._consenting(pair.author, "words")
+                pair = replace(pair, author=authors[pair.author])
+                key = _digest("\n".join((pair.source, pair.target, pair.kind, pair.prompt)).encode())
+                if pair.prompt:
+                    db.execute(
+                        "UPDATE pairs SET retired = (key != ?) WHERE prompt = ? AND author = ?",
+                        (key, pair.prompt, pair.author),
+                    )
+                links = json.dumps(pair.links) if pair.links else ""
+                new = db.execute(
+                    "INSERT OR IGNORE INTO pairs (key, source, target, kind, prompt, author, links) "
+                    "VALUES (?, ?, ?, ?, ?, ?, ?)",
+                    (key, pair.source, pair.target, pair.kind, pair.prompt, pair.author, links),
+                ).rowcount
+                added += new
+                if not new and pair.author:  # said again, so it stands, and is now the latest word
+                    db.execute(
+                        "UPDATE pairs SET retired = 0, links = iif(?1 = '', links, ?1), "
+                        "said = (SELECT max(id) FROM pairs) + 0.5 WHERE key = ?2",
+                        (links, key),
+                    )
+                    db.execute(
+                        "INSERT OR IGNORE INTO seconders SELECT id, ? FROM pairs WHERE key = ?",
+                        (pair.author, key),
+                    )
+        return added
+
+    def pairs(self, *, prompted: bool = False) -> Iterator[Pair]:
+        """Those that stand, oldest first: neither retired nor rejected. With `prompted`, only answers to prompts."""
+        only = "AND prompt != ''" if prompted else ""
+        with self._connection() as db:
+            approvers = dict(db.execute("SELECT pair, reviewer FROM reviews WHERE approved"))
+            for id, source, target, kind, prompt, author, links in db.execute(
+                f"SELECT id, source, target, kind, prompt, author, links FROM pairs WHERE NOT retired {only} "
+                "AND id NOT IN (SELECT pair FROM reviews WHERE NOT approved) ORDER BY coalesce(said, id)"
+            ):
+                joined = tuple(map(tuple, json.loads(links))) if links else ()
+                yield Pair(source, target, kind, prompt, author, joined, approvers.get(id, ""), id)
+
+    def retire(self, pair: int) -> None:
+        """Stop learning from a pair. Its row is kept."""
+        self._write("UPDATE pairs SET retired = 1 WHERE id = ?", pair)
+
+    def to_review(self, name: str) -> tuple[int, str] | None:
+        """The id and the translation, without its source, of the next answer that this person may review."""
+        rows = self._rows(
+            "SELECT id, target FROM pairs WHERE NOT retired AND author NOT IN ('', ?1) "
+            "AND id NOT IN (SELECT pair FROM seconders WHERE name = ?1) "
+            "AND id NOT IN (SELECT pair FROM reviews WHERE approved IS NOT NULL) ORDER BY id LIMIT 1",
+            self.person(name).name,
+        )
+        return (rows[0][0], rows[0][1]) if rows else None
+
+    def read_blind(self, pair: int, name: str, meaning: str) -> str:
+        """Keep what a reviewer takes a translation to mean, and only then give its source."""
+        with self.together() as db:
+            name = self._consenting(name, "words")
+            found = self._rows("SELECT source, author FROM pairs WHERE id = ?", pair)
+            if not found:
+                raise InputError("there is no such answer")
+            if found[0][1] == name or self._rows(
+                "SELECT 1 FROM seconders WHERE pair = ? AND name = ?", pair, name
+            ):
+                raise InputError("nobody reviews their own work; ask another speaker")
+            if not tidy(meaning):
+                raise InputError("write what the sentence means first")
+            db.execute("INSERT OR IGNORE INTO reviews VALUES (?, ?, ?, NULL)", (pair, name, tidy(meaning)))
+        return str(found[0][0])
+
+    def judge(self, pair: int, name: str, *, approved: bool) -> None:
+        """After `read_blind`. A rejected answer is not learned from, so its prompt is asked again."""
+        sql = "UPDATE reviews SET approved = ? WHERE pair = ? AND reviewer = ?"
+        if not self._write(sql, approved, pair, self.person(name).name):
+            raise InputError("write what the sentence means before judging it")
+
+    def reviews(self) -> list[Review]:
+        rows = self._rows("SELECT pair, reviewer, meaning, approved FROM reviews")
+        return [Review(pair, by, meaning, ok if ok is None else bool(ok)) for pair, by, meaning, ok in rows]
+
+    def add_texts(self, texts: Iterable[str]) -> int:
+        """Sentences in the taught language that have no translation."""
+        with self.together() as db:
+            rows = ((text,) for text in map(tidy, texts) if text)
+            return db.executemany("INSERT OR IGNORE INTO texts VALUES (?)", rows).rowcount
+
+    def texts(self) -> list[str]:
+        return [text for (text,) in self._rows("SELECT text FROM texts ORDER BY rowid")]
+
+    def add_pronunciations(self, words: Iterable[tuple[str, Sequence[str]]]) -> int:
+        """Each word with its sounds. A word given again takes the new ones."""
+        with self.together() as db:
+            rows = ((tidy(word), tidy(" ".join(sounds))) for word, sounds in words)
+            return db.executemany("REPLACE INTO pronunciations VALUES (?, ?)", rows).rowcount
+
+    def pronunciations(self) -> dict[str, tuple[str, ...]]:
+        """In the order given."""
+        rows = self._rows("SELECT word, sounds FROM pronunciations ORDER BY rowid")
+        return {word: tuple(sounds.split()) for word, sounds in rows}
+
+    def add_recording(
+        self, samples: Samples, speaker: str, text: str, *, translation: str = "", prompt: str = ""
+    ) -> bool:
+        """Samples at `RATE_HZ`, of a speaker who has consented. False if this very sound is there already."""
+        name, fields = f"{_digest(samples.tobytes()).hex()}.flac", (tidy(text), tidy(translation), prompt)
+        with self.together() as db:
+            speaker = self._consenting(speaker, "voice")
+            if self._rows("SELECT 1 FROM recordings WHERE file = ?", name):
+                return False
+            write_flac(self.pack.folder / RECORDINGS / name, samples)
+            db.execute(
+                "INSERT INTO recordings (file, speaker, duration_s, text, translation, prompt) "
+                "VALUES (?, ?, ?, ?, ?, ?)",
+                (name, speaker, len(samples) / RATE_HZ, *fields),
+            )
+        return True
+
+    def recordings(self) -> list[Recording]:
+        rows = self._rows(
+            "SELECT file, speaker, text, duration_s, translation, prompt, id FROM recordings ORDER BY id"
+        )
+        return [Recording(self.pack.folder / RECORDINGS / Path(file).name, *rest) for file, *rest in rows]
+
+    def transcribe(self, recording: int, text: str) -> None:
+        self._write("UPDATE recordings SET text = ? WHERE id = ?", tidy(text), recording)
+
+    def delete_recordings(self, ids: Iterable[int]) -> None:
+        """Also clears away any sound that a crash left with no row. To withdraw a speaker, use `workshop.withdraw`."""
+        with self.together() as db:
+            db.executemany("DELETE FROM recordings WHERE id = ?", ((id,) for id in ids))
+        with self.together():
+            for path in set((self.pack.folder / RECORDINGS).glob("*.flac")) - {
+                r.path for r in self.recordings()
+            }:
+                path.unlink()
+
+    def add_requests(self, requests: Iterable[Request]) -> int:
+        with self.together() as db:
+            rows = (
+                (each.language, *map(tidy, (each.heard, each.translation, each.note))) for each in requests
+            )
+            sql = "INSERT OR IGNORE INTO requests (language, heard, translation, note) VALUES (?, ?, ?, ?)"
+            return db.executemany(sql, rows).rowcount
+
+    def requests(self) -> list[Request]:
+        return [
+            Request(*row) for row in self._rows("SELECT language, heard, translation, note, id FROM requests")
+        ]
+
+    def delete_request(self, id: int) -> None:
+        self._write("DELETE FROM requests WHERE id = ?", id)
+
+    def rate(self, voice: str, sentence: str, name: str, score: int) -> None:
+        """A listener's score for a voice, from 1 to 5."""
+        if score not in range(1, 6):
+            raise InputError("a score is from 1 to 5")
+        self._write(
+            "REPLACE INTO ratings VALUES (?, ?, ?, ?)", voice, tidy(sentence), self.person(name).name, score
+        )
+
+    def ratings(self) -> dict[str, list[int]]:
+        rows = self._rows("SELECT voice, json_group_array(score) FROM ratings GROUP BY voice")
+        return {voice: json.loads(scores) for voice, scores in rows}
+
+    @contextmanager
+    def together(self) -> Iterator[sqlite3.Connection]:
+        """What this thread stores inside the block is stored whole or not at all. Other writers wait."""
+        with self._connection() as db:
+            if db.in_transaction:
+                yield db
+                return
+            db.execute("BEGIN IMMEDIATE")
+            self._thread.db = db
+            try:
+                with db:
+                    yield db
+            finally:
+                self._thread.db = None
+
+    @contextmanager
+    def _connection(self) -> Iterator[sqlite3.Connection]:
+        path = self.pack.folder / FILE
+        if db := getattr(self._thread, "db", None):
+            yield db
+            return
+        try:
+            with closing(sqlite3.connect(path, timeout=BUSY_S, isolation_level=None)) as db:
+                db.executescript(
+                    "PRAGMA trusted_schema = OFF; PRAGMA synchronous = EXTRA; PRAGMA secure_delete = ON"
+                )
+                yield db
+        except sqlite3.DatabaseError as error:
+            raise InputError(
+                f"{path} cannot be used: {error}. What was stored before is unchanged"
+            ) from error
+
+    def _rows(self, sql: str, *values: object) -> list[Any]:
+        with self._connection() as db:
+            return db.execute(sql, values).fetchall()
+
+    def _write(self, sql: str, *values: object) -> int:
+        with self.together() as db:
+            return db.execute(sql, values).rowcount
+
+    def _consenting(self, name: str, what: str) -> str:
+        person = self.person(name)
+        if getattr(person, what) not in ("given", "imported"):
+            raise InputError(f"{person.name} has not agreed to their {what} being kept; record that first")
+        return person.name
+
+
+def tidy(text: str, limit: int = MAX_CHARACTERS) -> str:
+    """Text as it is stored. Links count characters of this form."""
+    if len(text) > limit:
+        raise InputError(f"a text of {len(text):,} characters is over the limit of {limit:,}; split it")
+    text = " ".join(unicodedata.normalize("NFC", text).split())
+    if not text.isprintable() and any(unicodedata.category(c) in ("Cc", "Cs") for c in text):
+        raise InputError("the text has a control code in it; retype it")
+    return text
+
+
+def _checked(pair: Pair) -> Pair:
+    source, target = tidy(pair.source), tidy(pair.target)
+    if not (source and target):
+        raise InputError("a pair needs words in both languages")
+    if not all(0 <= a < b <= len(source) and 0 <= c < d <= len(target) for a, b, c, d in pair.links):
+        raise InputError("a link points outside its sentence")
+    return replace(pair, source=source, target=target)
+
+
+def _digest(data: bytes) -> bytes:
+    return hashlib.sha256(data).digest()[:12]
