@@ -4,11 +4,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, partial
 
-from dragoman.engines import Engines, Routes
+from dragoman.engines import Engines
 from dragoman.errors import InputError, Unavailable
 from dragoman.listen.clauses import without_false_stops
 from dragoman.listen.doubts import doubts, is_unusable, read_back, same_facts
 from dragoman.packs import Pack
+from dragoman.routing import Routes
 from dragoman.sentences import in_breaths, split_sentences
 from dragoman.translate.phrasebook import Address, Entry, Match, Matcher
 from dragoman.translate.pivot import pivot_name, translate_text
@@ -128,11 +129,11 @@ class Direction:
             matches = [Match(meant, "none")]  # the recogniser's English can then be checked only as a whole
         if len(matches) == 1:
             alike = (other for other in heard.alternatives if same_facts(meant, other, self._reader))
-            yield heard.text, matches[0], Hints(self._from_english(heard.english), alike)
+            yield heard.text, matches[0], Hints(self._from_english(heard.english), alike, *heard.english[:1])
             return
         for number, match in enumerate(matches):
             own = [english[number] for english in englishes if len(english) == len(matches)]
-            yield match.heard, match, Hints(self._from_english(own))
+            yield match.heard, match, Hints(self._from_english(own), (), *own[:1])
 
     def _english_is_invented(self, heard: Transcript) -> bool:
         """When Whisper cannot translate it writes something else, with little confidence and little likeness."""
@@ -147,7 +148,8 @@ class Direction:
             name = f"{self._engines.recogniser(self.source).name}'s own translation"
             if onward:
                 yield from (
-                    (text, pivot_name(name, onward.name)) for text in translate_text(onward, english, "en")
+                    (text, pivot_name(name, onward.name, "English"))
+                    for text in translate_text(onward, english, "en")
                 )
             else:
                 yield english, name
@@ -171,7 +173,19 @@ class Direction:
                     Finding("phrase", self._message("phrase_offer", phrase=match.candidates[0].text))
                 )
         notes += best.findings if best.source == match.heard else map(unplaced, best.findings)
-        return Part(best.source, best.text, best.method), notes
+        return Part(best.source, best.text, best.method), [
+            *notes,
+            *self._untaught(match.heard, hints.english),
+        ]
+
+    def _untaught(self, sentence: str, english: str) -> Iterator[Finding]:
+        """The doubts that come with a taught translator."""
+        if self.routes.unknown and (words := list(dict.fromkeys(self.routes.unknown(sentence, english)))):
+            at = sentence.find(words[0])
+            span = (at, at + len(words[0])) if at >= 0 else None
+            yield Finding("unknown", self._message("unknown", said=", ".join(words)), span)
+        if self.routes.weak:
+            yield Finding("weak", self._message("weak"))
 
     def _phrase(self, id: str, values: Mapping[str, object]) -> Part:
         genders, book = self._context.genders, self._engines.phrasebook()

@@ -2,21 +2,32 @@
 
 import contextlib
 import itertools
-import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from dragoman.engines import Engines
-from dragoman.errors import InputError, Unavailable
+from dragoman.errors import Unavailable
+from dragoman.facts import FactsReader
 from dragoman.models.catalogue import PIVOT, Model, catalogue
 from dragoman.models.choice import Standing
 from dragoman.models.encoder import MODEL as ENCODER
-from dragoman.packs import Pack
-from dragoman.storage import home, replacing
+from dragoman.packs import Pack, Shelf, installing
+from dragoman.packs.installing import export as export_pack
+from dragoman.translate import taught
+from dragoman.translate.phrasebook import Phrasebook
 
-MAX_PACK_BYTES = 4 * 2**30
-MAX_PACK_FILES = 100_000
+__all__ = [
+    "Survey",
+    "export_pack",
+    "install",
+    "install_pack",
+    "remove",
+    "restore_pack",
+    "survey",
+    "unpack_pack",
+]
+
 GOOD_PERCENT, FAIR_PERCENT = 12, 22
 
 
@@ -101,40 +112,32 @@ def remove(engines: Engines, pack: Pack) -> list[str]:
     gone = [model.name for model in unneeded if model.repo and engines.store.has(model)]
     for model in unneeded:
         engines.store.remove(model)
-    if pack.folder.parent == home() / "packs":
-        shutil.rmtree(pack.folder)
+    if pack.folder.parent == installing.installed(pack.tag).parent:
+        installing.uninstall(pack.tag)
         gone.append(f"the {pack.name} pack")
     return gone
 
 
-def install_pack(folder: Path) -> Pack:
-    pack = Pack.open(folder)
-    _copy(pack, installed := home() / "packs" / pack.tag)
-    return Pack.open(installed)
+def install_pack(path: Path) -> Pack:
+    """From a pack's file or folder. The version that it replaces is kept for `restore_pack`."""
+    return installing.install(path, _try_out)
 
 
-def export_pack(pack: Pack, folder: Path) -> None:
-    if folder.exists():
-        raise InputError(f"{folder} exists already; give a new folder")
-    _copy(pack, folder)
+def unpack_pack(path: Path, folder: Path) -> Pack:
+    """Into a new folder, to go on teaching it."""
+    return installing.unpack(path, folder, _try_out)
 
 
-def _copy(pack: Pack, target: Path) -> None:
-    paths = list(itertools.islice(pack.folder.rglob("*"), MAX_PACK_FILES + 1))
-    if odd := next(
-        (path for path in paths if path.is_symlink() or not (path.is_file() or path.is_dir())), None
-    ):
-        raise InputError(f"{odd} is not an ordinary file; a pack holds no links")
-    if len(paths) > MAX_PACK_FILES or sum(path.stat().st_size for path in paths) > MAX_PACK_BYTES:
-        raise InputError(
-            f"{pack.folder} is over the limit of {MAX_PACK_FILES:,} files or {MAX_PACK_BYTES >> 30} GB"
-        )
-    if target.resolve().is_relative_to(pack.folder.resolve()) and target.resolve() != pack.folder.resolve():
-        raise InputError(f"{target} is inside the pack; give a folder outside it")
-    for path in pack.folder.glob("*.toml"):
-        pack.data(path.stem)  # a file that cannot be read is refused now, not in a conversation
-    with replacing(target) as draft:
-        shutil.copytree(pack.folder, draft, copy_function=shutil.copyfile)
+def restore_pack(tag: str) -> Pack:
+    """Swap an installed pack with the version before it."""
+    return install_pack(installing.restorable(tag))
+
+
+def _try_out(pack: Pack) -> None:
+    """Every conversation reads these of every pack, so a fault in one would stop them all."""
+    Phrasebook.load(Shelf([pack.folder]), site=False)
+    FactsReader(pack)
+    taught.choices(pack)
 
 
 def _jobs(engines: Engines, pack: Pack) -> dict[str, list[Model]]:

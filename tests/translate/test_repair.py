@@ -69,14 +69,17 @@ def test_a_clause_is_translated_as_the_rest_of_its_sentence(repairer):
 
 
 def test_a_pivot_says_so_and_its_checked_leg_lets_no_wrong_number_through(repairer):
+    english = repairer.checker.source_reader.pack
     first = Table({"Prenda una compressa.": [TAKE]}, "one")
-    pivot = Pivot(first, Checked("two", repairer, [Table({TAKE: [WRONG, RIGHT]})]))
+    pivot = Pivot(first, Checked("two", lambda: repairer, [Table({TAKE: [WRONG, RIGHT]})]), english)
     assert (pivot.name, pivot.translate("Prenda una compressa.")) == (
         "one, then two (through English)",
         [RIGHT],
     )
     assert (
-        Pivot(first, Checked("two", repairer, [Table({TAKE: [WRONG]})])).translate("Prenda una compressa.")
+        Pivot(first, Checked("two", lambda: repairer, [Table({TAKE: [WRONG]})]), english).translate(
+            "Prenda una compressa."
+        )
         == []
     )
 

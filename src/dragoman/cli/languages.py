@@ -1,4 +1,4 @@
-"""`dragoman languages`: list, add, remove, export."""
+"""`dragoman languages`: list, add, remove, export, restore."""
 
 import argparse
 from dataclasses import asdict
@@ -29,9 +29,16 @@ def add_commands(commands: options.Commands) -> None:
     parser = options.add_command(verbs, "remove", remove, "delete what only these languages use")
     parser.add_argument("languages", nargs="+", metavar="L")
     options.add_models(parser)
-    parser = options.add_command(verbs, "export", export, "copy a language's pack into a new folder")
+    parser = options.add_command(verbs, "export", export, "write a language's pack as one file")
+    parser.add_argument("language", metavar="L-or-DIR")
+    parser.add_argument(
+        "path",
+        type=Path,
+        metavar="FILE.dragoman",
+        help="for a pack that is not taught, any other name gives a folder",
+    )
+    parser = options.add_command(verbs, "restore", restore, "go back to a pack's previous version")
     parser.add_argument("language", metavar="L")
-    parser.add_argument("folder", type=Path, metavar="DIR")
 
 
 def list_languages(args: argparse.Namespace) -> int:
@@ -44,18 +51,23 @@ def list_languages(args: argparse.Namespace) -> int:
 
 
 def add(args: argparse.Namespace) -> int:
-    from dragoman.engines import Engines
     from dragoman.languages import install, install_pack, survey
     from dragoman.models.store import Store
     from dragoman.packs import Shelf
+    from dragoman.packs.pack import MANIFEST
 
     if args.models and not args.models.is_dir():
         raise InputError(f"{args.models} is not a folder")
     shelf = Shelf(args.pack)
-    folders = [Path(name) for name in args.languages if not shelf.get(name) and Path(name).exists()]
+    # A file's name such as so-2027.dragoman would pass for a tag of Somali.
+    folders = [
+        path
+        for path in map(Path, args.languages)
+        if path.is_file() or path.suffix or (path / MANIFEST).is_file()
+    ]
     tags = [shelf.find(name).tag for name in args.languages if Path(name) not in folders]
     tags += [install_pack(folder).tag for folder in folders]
-    engines = Engines(args.pack, args.model, Store(args.models, retry=True))
+    engines = options.engines(args, Store(args.models, retry=True))
     packs = [engines.shelf.find(tag) for tag in tags]
     lacking = install(engines, packs)
     for pack in packs:
@@ -77,11 +89,24 @@ def remove(args: argparse.Namespace) -> int:
 
 def export(args: argparse.Namespace) -> int:
     from dragoman.languages import export_pack
+    from dragoman.packs import Pack, Shelf
+
+    shelf, folder = Shelf(args.pack), Path(args.language)
+    pack = (
+        Pack.open(folder) if folder.is_dir() and not shelf.get(args.language) else shelf.find(args.language)
+    )
+    export_pack(pack, args.path)
+    kind = "folder" if args.path.is_dir() else "file"
+    show(args, {"tag": pack.tag, kind: str(args.path)}, f"{pack.name} is in {args.path}")
+    return DONE
+
+
+def restore(args: argparse.Namespace) -> int:
+    from dragoman.languages import restore_pack
     from dragoman.packs import Shelf
 
-    pack = Shelf(args.pack).find(args.language)
-    export_pack(pack, args.folder)
-    show(args, {"tag": pack.tag, "folder": str(args.folder)}, f"{pack.name} is in {args.folder}")
+    pack = restore_pack(Shelf().find(args.language).tag)
+    show(args, {"tag": pack.tag}, f"{pack.name} is as it was before; run this again to undo that")
     return DONE
 
 

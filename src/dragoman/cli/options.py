@@ -1,6 +1,7 @@
 """The arguments that several commands share."""
 
 import argparse
+import math
 import os
 import sys
 from collections.abc import Callable, Iterator
@@ -11,6 +12,7 @@ from dragoman.errors import InputError
 
 if TYPE_CHECKING:
     from dragoman.engines import Engines
+    from dragoman.models.store import Store
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 
@@ -53,13 +55,23 @@ def add_models(parser: argparse.ArgumentParser) -> None:
         metavar="NAME",
         help="prefer this recogniser, translator or voice",
     )
+    parser.add_argument("--small", action="store_true", help="fit a small device: 600 MB and one core")
+    parser.add_argument(
+        "--memory", type=positive, metavar="MB", help="unload idle models to stay within this"
+    )
 
 
-def engines(args: argparse.Namespace) -> "Engines":
+def positive(text: str) -> float:
+    if not 0 < (number := float(text)) < math.inf:
+        raise argparse.ArgumentTypeError("give a number over 0")
+    return number
+
+
+def engines(args: argparse.Namespace, store: "Store | None" = None) -> "Engines":
     """For a command with `add_models`."""
     from dragoman.engines import Engines
 
-    return Engines(args.pack, args.model)
+    return Engines(args.pack, args.model, store, small=args.small, memory_mb=args.memory)
 
 
 def add_text(parser: argparse.ArgumentParser) -> None:

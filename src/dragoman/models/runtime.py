@@ -35,6 +35,12 @@ def threads() -> int:
     return min(cores, allowed, MAX_THREADS)
 
 
+def use_one_core() -> None:
+    """For every model that this process loads from now on."""
+    os.environ["OMP_NUM_THREADS"] = "1"
+    threads.cache_clear()
+
+
 def has_gpu() -> bool:
     return bool(ctranslate2.get_cuda_device_count())
 

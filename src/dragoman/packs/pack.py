@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from dragoman.errors import InputError
+from dragoman.storage import settled
 
 FORMAT = 1
 MANIFEST = "pack.toml"
@@ -46,7 +47,7 @@ class Pack:
 
     def learned(self, part: str) -> Path | None:
         """The folder of a part that has been built: rules, neural, pronunciation, recogniser or voice."""
-        folder = self.folder / LEARNED / part
+        folder = settled(self.folder / LEARNED / part)
         return folder if folder.is_dir() else None
 
     def data(self, name: str) -> dict[str, Any]:

@@ -8,6 +8,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from dragoman.teach.records import Pair
+from dragoman.translate.taught import direction as direction
 
 SHARE, MOST = 0.1, 200
 FILE = "held-out.json"
@@ -35,10 +36,6 @@ def split(pairs: Iterable[Pair]) -> tuple[list[Pair], list[Pair]]:
     kept = set(heapq.nsmallest(MOST, few - {number for number, pair in drawn if pair.kind != "sentence"}))
     held = {number: pair for number, pair in drawn if number in kept}
     return [pair for number, pair in drawn if number not in kept], [held[number] for number in sorted(held)]
-
-
-def direction(source: str, target: str) -> str:
-    return f"{source}>{target}"
 
 
 def write_trials(folder: Path, trials: Mapping[str, Sequence[Trial]]) -> None:

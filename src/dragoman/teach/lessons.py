@@ -11,7 +11,7 @@ import threading
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import replace
+from dataclasses import asdict, replace
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -19,13 +19,22 @@ from typing import Any
 from dragoman.audio import RATE_HZ, write_flac
 from dragoman.errors import InputError
 from dragoman.packs import Pack
+from dragoman.storage import lock, replacing
 from dragoman.teach.records import Consent, Pair, Person, Recording, Request, Review
 from dragoman.turn import Samples
 
 FILE, RECORDINGS = "lessons.sqlite", "recordings"
+REQUESTS = ".requests.json"  # patients' words: its dot keeps it out of every export
 VERSION = 1
 MAX_CHARACTERS, MAX_NAME_CHARACTERS = 5000, 100
 BUSY_S = 120
+_STANDING = "NOT retired AND id NOT IN (SELECT pair FROM reviews WHERE NOT approved)"
+_LEARNED_FROM = {
+    "pairs": f"SELECT key, links, said FROM pairs WHERE {_STANDING} ORDER BY id",
+    "texts": "SELECT text FROM texts ORDER BY rowid",
+    "pronunciations": "SELECT word, sounds FROM pronunciations ORDER BY rowid",
+    "recordings": "SELECT file, speaker, text FROM recordings ORDER BY id",
+}
 _SCHEMA = Path(__file__).with_name("lessons.sql")
 
 
@@ -100,8 +109,8 @@ class Lessons:
         with self._connection() as db:
             approvers = dict(db.execute("SELECT pair, reviewer FROM reviews WHERE approved"))
             for id, source, target, kind, prompt, author, links in db.execute(
-                f"SELECT id, source, target, kind, prompt, author, links FROM pairs WHERE NOT retired {only} "
-                "AND id NOT IN (SELECT pair FROM reviews WHERE NOT approved) ORDER BY coalesce(said, id)"
+                f"SELECT id, source, target, kind, prompt, author, links FROM pairs WHERE {_STANDING} {only} "
+                "ORDER BY coalesce(said, id)"
             ):
                 joined = tuple(map(tuple, json.loads(links))) if links else ()
                 yield Pair(source, target, kind, prompt, author, joined, approvers.get(id, ""), id)
@@ -193,7 +202,7 @@ class Lessons:
         self._write("UPDATE recordings SET text = ? WHERE id = ?", tidy(text), recording)
 
     def delete_recordings(self, ids: Iterable[int]) -> None:
-        """Also clears away any sound that a crash left with no row. To withdraw a speaker, use `workshop.withdraw`."""
+        """Also clears away any sound that a crash left with no row. See also `withdrawal.withdraw`."""
         with self.together() as db:
             db.executemany("DELETE FROM recordings WHERE id = ?", ((id,) for id in ids))
         with self.together():
@@ -203,20 +212,25 @@ class Lessons:
                 path.unlink()
 
     def add_requests(self, requests: Iterable[Request]) -> int:
-        with self.together() as db:
-            rows = (
-                (each.language, *map(tidy, (each.heard, each.translation, each.note))) for each in requests
-            )
-            sql = "INSERT OR IGNORE INTO requests (language, heard, translation, note) VALUES (?, ?, ?, ?)"
-            return db.executemany(sql, rows).rowcount
+        texts = [[each.language, *map(tidy, (each.heard, each.translation, each.note))] for each in requests]
+        with lock(self.pack.folder / REQUESTS):
+            known = {request.id: request for request in self.requests()}
+            ids = (int.from_bytes(_digest(json.dumps(fields).encode())[:6]) for fields in texts)
+            now = known | {id: Request(a, b, c, d, id) for id, (a, b, c, d) in zip(ids, texts, strict=True)}
+            self._keep_requests(now.values())
+        return len(now) - len(known)
 
     def requests(self) -> list[Request]:
-        return [
-            Request(*row) for row in self._rows("SELECT language, heard, translation, note, id FROM requests")
-        ]
+        path = self.pack.folder / REQUESTS
+        return [Request(**fields) for fields in json.loads(path.read_bytes())] if path.is_file() else []
 
     def delete_request(self, id: int) -> None:
-        self._write("DELETE FROM requests WHERE id = ?", id)
+        with lock(self.pack.folder / REQUESTS):
+            self._keep_requests([request for request in self.requests() if request.id != id])
+
+    def _keep_requests(self, requests: Iterable[Request]) -> None:
+        with replacing(self.pack.folder / REQUESTS) as draft:
+            draft.write_text(json.dumps([asdict(request) for request in requests]), "utf-8")
 
     def rate(self, voice: str, sentence: str, name: str, score: int) -> None:
         """A listener's score for a voice, from 1 to 5."""
@@ -229,6 +243,14 @@ class Lessons:
     def ratings(self) -> dict[str, list[int]]:
         rows = self._rows("SELECT voice, json_group_array(score) FROM ratings GROUP BY voice")
         return {voice: json.loads(scores) for voice, scores in rows}
+
+    def fingerprint(self, what: str) -> str:
+        """Changes whenever the `pairs`, `texts`, `pronunciations` or `recordings` do."""
+        digest = hashlib.sha256()
+        with self._connection() as db:
+            for row in db.execute(_LEARNED_FROM[what]):
+                digest.update(repr(row).encode())
+        return digest.hexdigest()[:24]
 
     @contextmanager
     def together(self) -> Iterator[sqlite3.Connection]:

@@ -17,9 +17,4 @@ CREATE TABLE IF NOT EXISTS recordings (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     file TEXT UNIQUE, speaker TEXT, duration_s REAL, text TEXT, translation TEXT, prompt TEXT
 );
-CREATE TABLE IF NOT EXISTS requests (
-    id INTEGER PRIMARY KEY AUTOINCREMENT,
-    language TEXT, heard TEXT, translation TEXT, note TEXT,
-    UNIQUE (language, heard, translation, note)
-);
 CREATE TABLE IF NOT EXISTS ratings (voice TEXT, sentence TEXT, name TEXT, score INTEGER, PRIMARY KEY (voice, sentence, name));

@@ -1,21 +1,22 @@
 """Translating through a language that both sides have a model for."""
 
+from dragoman.packs import Pack
 from dragoman.sentences import split_sentences
 from dragoman.translate.translator import Translator
 
 
-def pivot_name(first: str, second: str) -> str:
-    return f"{first}, then {second} (through English)"
+def pivot_name(first: str, second: str, through: str) -> str:
+    return f"{first}, then {second} (through {through})"
 
 
 class Pivot:
-    def __init__(self, into_english: Translator, from_english: Translator) -> None:
-        self.name = pivot_name(into_english.name, from_english.name)
-        self._into_english, self._from_english = into_english, from_english
+    def __init__(self, first: Translator, second: Translator, middle: Pack) -> None:
+        self.name = pivot_name(first.name, second.name, middle.name)
+        self._first, self._second, self._tag = first, second, middle.tag
 
     def translate(self, sentence: str, count: int = 2) -> list[str]:
-        english = self._into_english.translate(sentence, count)[: max(1, count // 2)]
-        return [text for each in english for text in translate_text(self._from_english, each, "en", count)][
+        between = self._first.translate(sentence, count)[: max(1, count // 2)]
+        return [text for each in between for text in translate_text(self._second, each, self._tag, count)][
             :count
         ]
 

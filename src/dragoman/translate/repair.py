@@ -1,6 +1,6 @@
 """Trying translations of a sentence, the likeliest first, until one passes the check."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -36,6 +36,8 @@ class Hints:
     """Translations to try first, each with its method: the recogniser's own."""
     alternatives: Iterable[str] = ()
     """Other things that the recogniser may have heard, with the same facts."""
+    english: str = ""
+    """The recogniser's best English, where the way to the target leads through it."""
     after: Part | None = None
     """The start of the same sentence, which has been said already."""
 
@@ -132,9 +134,10 @@ class Checked:
     """One leg of a pivot, which gives only what passes the check: the two ends may have no facts in common."""
 
     name: str
-    repairer: Repairer
+    repairer: Callable[[], Repairer]
+    """A new one for each sentence: it remembers its last, and a leg is shared by all conversations."""
     routes: Sequence[Translator]
 
     def translate(self, sentence: str, count: int = 2) -> list[str]:
-        best = self.repairer.best(sentence, self.routes)
+        best = self.repairer().best(sentence, self.routes)
         return [] if best.findings else [best.text]
