@@ -2,14 +2,15 @@
 
 import threading
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from dragoman.errors import InputError, Unavailable
 from dragoman.facts import Checker, FactsReader
 from dragoman.listen.voice_activity import silero
 from dragoman.listen.whisper import Whisper
-from dragoman.models.catalogue import Model, catalogue
+from dragoman.models.catalogue import PIVOT, Model, catalogue
 from dragoman.models.choice import Chooser
 from dragoman.models.encoder import MODEL as ENCODER
 from dragoman.models.encoder import SentenceEncoder
@@ -17,6 +18,7 @@ from dragoman.models.residents import Residents
 from dragoman.models.runtime import use_one_core
 from dragoman.models.store import Store
 from dragoman.packs import Pack, Shelf
+from dragoman.packs.pack import LEARNED
 from dragoman.routing import Router, Routes
 from dragoman.speak.espeak import Espeak
 from dragoman.speak.kokoro import Kokoro, KokoroModel
@@ -28,6 +30,9 @@ from dragoman.speak.voice import Voice
 from dragoman.translate.glossary import Glossary
 from dragoman.translate.phrasebook import Matcher, Phrasebook
 from dragoman.translate.repair import Repairer
+
+if TYPE_CHECKING:
+    from dragoman.listen.recogniser import Recogniser
 
 Loaded = TypeVar("Loaded")
 SMALL_RECOGNISER, SMALL_MB = "whisper-base", 600
@@ -57,11 +62,13 @@ class Engines:
         self.residents = Residents(memory_mb)
         self._packs = list(packs)
         self._locks: dict[Hashable, threading.Lock] = {}
+        self._reloads = 0
         self.reload()
 
     def reload(self) -> None:
         """Take up packs and tables that have changed on the disk. Models stay loaded."""
         self.shelf = Shelf(self._packs)
+        self._reloads += 1
         self._loaded: dict[Hashable, Any] = {}
 
     def reader(self, pack: Pack) -> FactsReader:
@@ -88,13 +95,15 @@ class Engines:
 
         return self._once("matcher", lambda: Matcher(self.phrasebook(), self.encoder, reader))
 
-    def recogniser(self, pack: Pack) -> Whisper:
+    def recogniser(self, pack: Pack) -> "Recogniser":
         silero()
-        job = f"hearing {pack.name}"
-        return self._resident(
-            self._once(("recogniser", pack.tag), lambda: self.chooser.take(self._recognisers(pack), job)[0]),
-            Whisper,
-        )
+        if folder := pack.learned("recogniser"):
+            from dragoman.listen.taught import TaughtRecogniser
+
+            phrases = self._once(("answers", pack.tag), lambda: self._answers(pack))
+            load = partial(TaughtRecogniser, folder, pack.tag, phrases)
+            return self.residents.get(folder, folder, load, (pack.version(folder), phrases))
+        return self._resident(self._once(("recogniser", pack.tag), lambda: self._whisper(pack)), Whisper)
 
     def routes(self, source: Pack, target: Pack) -> Routes:
         router = Router(self.shelf, self.chooser, self.residents, self.repairer)
@@ -105,31 +114,67 @@ class Engines:
 
     def speaker(self, pack: Pack, voice: str | None = None) -> Speaker:
         """With the best voice that can be had, or the one named."""
+        own = self._once(("own voices", pack.tag), lambda: self.own_voices(pack))
+        if own and voice in (None, *own):
+            from dragoman.speak.taught import open_voice
 
-        def choose() -> Model:
-            ranked = self.chooser.voices(pack.tag)
-            if not ranked:
-                raise Unavailable(f"there is no voice for {pack.name}; its translations are shown as text")
-            named = [model for model in ranked if voice in (None, model.name)]
-            if not named:
-                raise InputError(
-                    f"{pack.name} has no voice {voice!r}; choose from {', '.join(m.name for m in ranked)}"
-                )
-            return self.chooser.take(named, f"speaking {pack.name}")[0]
-
-        model = self._once(("voice", pack.tag, voice), choose)
+            name = voice or own[0]
+            folder = pack.learned("piper" if name == "imported" else "voice") or pack.folder / LEARNED
+            load = partial(open_voice, pack, name, self.lender)
+            return Speaker(
+                pack,
+                self.residents.get((pack.folder, name), folder, load, self._reloads),
+                self.spoken_form(pack),
+            )
+        model = self._once(("voice", pack.tag, voice), lambda: self._voice_model(pack, voice, own))
         return Speaker(
             pack, self._resident(model, lambda _: self._voice(model, pack)), self.spoken_form(pack)
         )
 
-    def _recognisers(self, pack: Pack) -> list[Model]:
+    def own_voices(self, pack: Pack) -> list[str]:
+        """A taught language's, best first. It borrows none while the catalogue has a voice for it."""
+        if not pack.source or (
+            self.chooser.voices(pack.tag) and not (pack.learned("voice") or pack.learned("piper"))
+        ):
+            return []
+        from dragoman.speak.taught import voice_names
+
+        return voice_names(pack)
+
+    def lenders(self) -> list[Model]:
+        """The voices that a taught language may borrow."""
+        return [model for model in self.chooser.voices(PIVOT) if model.family == "piper"]
+
+    def lender(self) -> Piper:
+        return self._resident(self.chooser.take(self.lenders(), "speaking a taught language")[0], Piper)
+
+    def _answers(self, pack: Pack) -> list[str]:
+        """What a recogniser that has heard only minutes of speech picks among."""
+        book = self.phrasebook()
+        said = (
+            book.outline(entry.id, pack.tag)
+            for entry in book.entries(pack.tag)
+            if not book.slot_names(entry.id)
+        )
+        return [text for text in said if text]
+
+    def _whisper(self, pack: Pack) -> Model:
         if ranked := self.chooser.recognisers(pack.tag):
-            return ranked
+            return self.chooser.take(ranked, f"hearing {pack.name}")[0]
         percent = catalogue().language(pack.tag).word_error_percent
         why = f" (Whisper's word error rate in it is {percent:.0f}%)" if percent else ""
         raise Unavailable(
             f"there is no usable recogniser for {pack.name}{why}; type, or use prepared phrases"
         )
+
+    def _voice_model(self, pack: Pack, voice: str | None, own: Sequence[str]) -> Model:
+        ranked = self.chooser.voices(pack.tag)
+        if not ranked and not own:
+            raise Unavailable(f"there is no voice for {pack.name}; its translations are shown as text")
+        if not (named := [model for model in ranked if voice in (None, model.name)]):
+            names = ", ".join([*own, *(model.name for model in ranked)])
+            raise InputError(f"{pack.name} has no voice {voice!r}; choose from {names}")
+        return self.chooser.take(named, f"speaking {pack.name}")[0]
 
     def _voice(self, model: Model, pack: Pack) -> Voice:
         if model.family == "piper":

@@ -136,7 +136,11 @@ class Interpreter:
         settled. With no `source` it is hands-free: pauses end turns, and either language may be spoken.
         """
         packs = [self._pack(source)] if source else list(self.languages)
-        recogniser, *_ = (self.engines.recogniser(pack) for pack in packs)
+        recogniser, *others = (self.engines.recogniser(pack) for pack in packs)
+        if others and others[0] is not recogniser:
+            from dragoman.listen.bilingual import Bilingual
+
+            recogniser = Bilingual({packs[0].tag: recogniser, packs[1].tag: others[0]})
         directions = {pack.tag: self.direction(pack.tag) for pack in packs}
         into_english = [tag for tag, way in directions.items() if way.routes.from_speech]
         terms = {tag: self.engines.glossary().terms(tag) for tag in directions}

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from dragoman import facts
 from dragoman.engines import Engines
 from dragoman.errors import Unavailable
-from dragoman.facts import FactsReader
 from dragoman.models.catalogue import PIVOT, Model, catalogue
 from dragoman.models.choice import Standing
 from dragoman.models.encoder import MODEL as ENCODER
@@ -52,19 +52,34 @@ class Survey:
     checked: str
     """facts, or only digits."""
     note: str
+    taught: bool
+    """Then `to_english` and `from_english` are of the way to and from its `source`."""
+    source: str
+    phrasebook_only: tuple[str, ...]
+    """The directions, such as "en>so", whose free translations are all held."""
 
 
 def survey(engines: Engines, pack: Pack) -> Survey:
     """Opens no connection and loads no model."""
-    language, jobs = catalogue().language(pack.tag), _jobs(engines, pack)
-    hearing, to_english, from_english, voice = standings = [
-        engines.chooser.standing(job) for job in jobs.values()
-    ]
-    wanted = {standing.model for standing in standings if standing.state == "not installed"}
-    percent = language.word_error_percent
+    language, own_voices = catalogue().language(pack.tag), engines.own_voices(pack)
+    fetched = [engines.chooser.standing(ranked) for ranked in _jobs(engines, pack).values()]
+    hearing, to_english, from_english, voice = (
+        Standing("ready", name, {}) if name and standing.state in ("ready", "none") else standing
+        for name, standing in zip(_own_models(engines, pack), fetched, strict=True)
+    )
+    wanted = {standing.model for standing in fetched if standing.state == "not installed"}
+    percent, hears = language.word_error_percent, bool(language.recognisers)
+    if pack.learned("recogniser"):
+        percent, hears = pack.scores("recogniser").get("word_errors"), True
     quality = "no usable recogniser"
-    if language.recognisers and percent is not None:
-        quality = "good" if percent < GOOD_PERCENT else "fair" if percent < FAIR_PERCENT else "poor"
+    if hears:
+        quality = (
+            "poor"
+            if percent is None or percent >= FAIR_PERCENT
+            else "good"
+            if percent < GOOD_PERCENT
+            else "fair"
+        )
     return Survey(
         pack.tag,
         pack.name,
@@ -78,16 +93,23 @@ def survey(engines: Engines, pack: Pack) -> Survey:
         to_english=to_english,
         from_english=from_english,
         voice=voice,
-        voices=tuple(model.name for model in engines.chooser.voices(pack.tag) if engines.store.has(model)),
-        checked="facts" if (pack.folder / "facts.toml").is_file() else "digits",
-        note=language.note,
+        voices=(
+            *own_voices,
+            *(model.name for model in engines.chooser.voices(pack.tag) if engines.store.has(model)),
+        ),
+        checked="facts" if facts.is_complete(pack) else "digits",
+        note=str(pack.data("pack").get("dialect", "")) if pack.source else language.note,
+        taught=bool(pack.source),
+        source=pack.source,
+        phrasebook_only=tuple(way for way, chosen in taught.choices(pack).items() if chosen.weak),
     )
 
 
 def install(engines: Engines, packs: Sequence[Pack]) -> list[str]:
     """Fetch all that these languages need, with English and with the installed ones. Returns what is lacking."""
     english, lacking = engines.shelf.find(PIVOT), []
-    for pack in {pack.tag: pack for pack in (*packs, english)}.values():
+    sources = filter(None, (engines.shelf.get(pack.source) for pack in packs if pack.source))
+    for pack in {pack.tag: pack for pack in (*packs, *sources, english)}.values():
         for job, ranked in _jobs(engines, pack).items():
             try:
                 if ranked:
@@ -136,17 +158,30 @@ def restore_pack(tag: str) -> Pack:
 def _try_out(pack: Pack) -> None:
     """Every conversation reads these of every pack, so a fault in one would stop them all."""
     Phrasebook.load(Shelf([pack.folder]), site=False)
-    FactsReader(pack)
+    facts.FactsReader(pack)
     taught.choices(pack)
+    pack.scores("recogniser")
+
+
+def _own_models(engines: Engines, pack: Pack) -> list[str]:
+    """For each of the `_jobs`, the name of what the pack itself has learned, if anything."""
+    chosen, ways = taught.choices(pack), ((pack.tag, pack.source), (pack.source, pack.tag))
+    translators = (chosen.get(taught.direction(*way)) for way in ways)
+    return [
+        "taught recogniser" if pack.learned("recogniser") else "",
+        *(taught.NAMES[each.use] if each else "" for each in translators),
+        next(iter(engines.own_voices(pack)), ""),
+    ]
 
 
 def _jobs(engines: Engines, pack: Pack) -> dict[str, list[Model]]:
-    chooser = engines.chooser
+    """What each job takes from the catalogue, best first."""
+    chooser, (hears, to_source, from_source, speaks) = engines.chooser, _own_models(engines, pack)
     return {
-        f"hearing {pack.name}": chooser.recognisers(pack.tag),
-        f"{pack.name} to English": chooser.translators(pack.tag, PIVOT),
-        f"from English to {pack.name}": chooser.translators(PIVOT, pack.tag),
-        f"speaking {pack.name}": chooser.voices(pack.tag),
+        f"hearing {pack.name}": [] if hears else chooser.recognisers(pack.tag),
+        f"{pack.name} to English": [] if to_source else chooser.translators(pack.tag, PIVOT),
+        f"from English to {pack.name}": [] if from_source else chooser.translators(PIVOT, pack.tag),
+        f"speaking {pack.name}": engines.lenders() if speaks else chooser.voices(pack.tag),
     }
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from dragoman.errors import Unavailable
 from dragoman.models.catalogue import PIVOT, Model, catalogue
 from dragoman.models.choice import GPU_RECOGNISER, Chooser
-from dragoman.models.residents import Residents, version
+from dragoman.models.residents import Residents
 from dragoman.packs import Pack, Shelf
 from dragoman.translate import neural as neural_models
 from dragoman.translate import taught
@@ -134,15 +134,18 @@ class Router:
 
             if not (folder := pack.learned("rules")):
                 return None
-            return self._residents.get(version(folder), folder, lambda: cache(RuleModel(folder).direction))(
-                source, target
-            )
+            return self._residents.get(
+                folder, folder, lambda: cache(RuleModel(folder).direction), pack.version(folder)
+            )(source, target)
 
         def neural() -> Translator | None:
             if not (folder := pack.learned("neural")):
                 return None
             return self._residents.get(
-                version(folder), folder, lambda: cache(neural_models.open_taught(folder).direction)
+                folder,
+                folder,
+                lambda: cache(neural_models.open_taught(folder).direction),
+                pack.version(folder),
             )(source, target)
 
         translator = taught.Taught(chosen.use, rules, neural)

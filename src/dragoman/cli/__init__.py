@@ -19,6 +19,7 @@ COMMAND_MODULES: tuple[str, ...] = (
     "check",
     "phrases",
     "site",
+    "teach",
 )
 """Each has `add_commands(commands)`, which adds parsers whose `run(args)` returns the exit status."""
 

@@ -113,12 +113,14 @@ def restore(args: argparse.Namespace) -> int:
 def _show(args: argparse.Namespace, found: "Survey") -> None:
     errors = f", {found.word_error_percent:g}% word errors" if found.word_error_percent else ""
     hearing = f"{found.hearing_quality}{errors}"
+    other = found.source if found.taught and found.source != "en" else "English"
     rows = {
         "hears": f"{hearing}: {_standing(found.hearing, '')}" if found.hearing.state != "none" else hearing,
-        "to English": _standing(found.to_english, ""),
-        "from English": _standing(found.from_english, ""),
+        f"to {other}": _standing(found.to_english, ""),
+        f"from {other}": _standing(found.from_english, ""),
         "speaks": _standing(found.voice, "no voice"),
         "checks": "facts" if found.checked == "facts" else "digits only",
+        "phrases only": ", ".join(found.phrasebook_only),
         "note": found.note,
     }
     state = f"{found.download_mb} MB to fetch" if found.download_mb else "nothing to fetch"
@@ -137,4 +139,5 @@ def _standing(standing: "Standing", nothing: str) -> str:
         standing.model, standing.model
     )
     missed = f"; could not get {', '.join(standing.unavailable)}" * bool(standing.unavailable)
+    missed += f"; `dragoman languages add` may now get {', '.join(standing.retry)}" * bool(standing.retry)
     return f"{model}{' (not installed)' * (standing.state == 'not installed')}{missed}"

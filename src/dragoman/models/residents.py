@@ -20,16 +20,23 @@ class Residents:
     def __init__(self, budget_mb: float | None = None) -> None:
         self.budget_mb = budget_mb or psutil.virtual_memory().total // MB // 2
         self._loaded: OrderedDict[Hashable, Any] = OrderedDict()
+        self._versions: dict[Hashable, object] = {}
         self._locks: dict[Hashable, threading.Lock] = {}
         self._table = threading.Lock()
 
     def __contains__(self, key: Hashable) -> bool:
         return key in self._loaded
 
-    def get(self, key: Hashable, folder: Path, load: Callable[[], Loaded]) -> Loaded:
-        """Callers keep the result only while they use it. The size of `folder` is taken for the room it needs."""
+    def get(self, key: Hashable, folder: Path, load: Callable[[], Loaded], version: object = None) -> Loaded:
+        """Callers keep the result only while they use it. The size of `folder` is taken for the room it needs.
+
+        A model that was loaded as another `version` is loaded again.
+        """
         with self._locks.setdefault(key, threading.Lock()):
             with self._table:
+                if self._versions.get(key) != version:
+                    self._loaded.pop(key, None)
+                self._versions[key] = version
                 if key in self._loaded:
                     self._loaded.move_to_end(key)
                     known: Loaded = self._loaded[key]
@@ -49,8 +56,3 @@ class Residents:
                 gc.collect()
             if (in_use := model()) is not None:
                 self._loaded[key] = in_use
-
-
-def version(folder: Path) -> tuple[Path, int]:
-    """A key for a pack's learned part, which a new build or installation changes."""
-    return folder, folder.stat().st_mtime_ns

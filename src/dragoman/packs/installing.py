@@ -21,7 +21,7 @@ def previous(tag: str) -> Path:
 
 def install(path: Path, try_out: Callable[[Pack], None]) -> Pack:
     """From a pack's file or folder. Nothing changes unless all of it is sound, and `try_out` raises nothing."""
-    incoming = home() / "packs" / "incoming"
+    incoming = home() / "incoming"
     with lock(incoming):
         sweep(incoming)
         with TemporaryDirectory(".partial", ".incoming.", incoming.parent) as scratch:

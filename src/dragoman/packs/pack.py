@@ -1,5 +1,6 @@
 """One language's folder."""
 
+import json
 import re
 import tomllib
 from dataclasses import dataclass, field
@@ -12,7 +13,7 @@ from dragoman.storage import settled
 
 FORMAT = 1
 MANIFEST = "pack.toml"
-LEARNED = "learned"
+LEARNED, SCORES = "learned", "scores.json"
 BUILT_IN = Path(__file__).parent / "builtin"
 LANGUAGE_TAG = re.compile(r"[A-Za-z]{2,3}(-[A-Za-z0-9]{1,8})*")
 
@@ -50,6 +51,19 @@ class Pack:
         folder = settled(self.folder / LEARNED / part)
         return folder if folder.is_dir() else None
 
+    def scores(self, part: str) -> dict[str, Any]:
+        """What a learned part measured of itself; nothing if it has not been built."""
+        if not (folder := self.learned(part)) or not (folder / SCORES).is_file():
+            return {}
+        try:
+            return dict(json.loads((folder / SCORES).read_bytes()))
+        except (ValueError, TypeError, RecursionError) as error:
+            raise InputError(f"{folder / SCORES} is damaged; delete it and build again") from error
+
+    def version(self, learned: Path) -> int:
+        """Changes when a learned part is built or installed again."""
+        return scores.stat().st_mtime_ns if (scores := learned / SCORES).is_file() else 0
+
     def data(self, name: str) -> dict[str, Any]:
         """The contents of `NAME.toml`, or nothing if the pack has no such file."""
         if name not in self._files:
@@ -75,5 +89,5 @@ def _fallback() -> Pack:
 def _read_toml(path: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError, RecursionError) as error:
         raise InputError(f"{path} cannot be read: {error}") from error

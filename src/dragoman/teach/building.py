@@ -13,7 +13,7 @@ from filelock import Timeout
 
 from dragoman.errors import InputError, Unavailable
 from dragoman.packs import Pack
-from dragoman.packs.pack import LEARNED
+from dragoman.packs.pack import LEARNED, SCORES
 from dragoman.storage import delete, lock, replacing, sweep
 from dragoman.teach import selection
 from dragoman.teach.curriculum import publish
@@ -21,7 +21,7 @@ from dragoman.teach.job import Job, Progress, Scores, TooLittle
 from dragoman.teach.lessons import Lessons
 from dragoman.translate.taught import choices
 
-SCORES, WORK = "scores.json", ".work"
+WORK = ".work"
 WORSE_CHRF = 0.05  # less is rounding
 
 
@@ -37,7 +37,7 @@ PARTS = {
     "pronunciation": Part(("pronunciations",), 0.5),
     "rules": Part(("pairs", "texts"), 4),
     "neural": Part(("pairs", "texts"), 10),
-    "voice": Part(("recordings", "pronunciations"), 3),
+    "voice": Part(("recordings", "pronunciations", "pairs"), 3),
     "recogniser": Part(("recordings", "pairs", "texts"), 12),
 }
 
@@ -99,7 +99,7 @@ def build(
 
 def scores(pack: Pack) -> dict[str, Scores]:
     """Of each part that is built, and under "translation" what is used in each direction."""
-    found = {part: _scores(folder) for part in PARTS if (folder := pack.learned(part))}
+    found = {part: pack.scores(part) for part in PARTS if pack.learned(part)}
     chosen = {way: asdict(each) for way, each in choices(pack).items()}
     return found | {"translation": chosen} if chosen else found
 
@@ -124,10 +124,10 @@ def _supported(lessons: Lessons, *, adapting: bool) -> list[str]:
 
 def _build(lessons: Lessons, part: str, job: Job, *, again: bool, force: bool) -> Outcome:
     pack, started = lessons.pack, time.monotonic()
-    target, old = pack.folder / LEARNED / part, pack.learned(part)
+    target = pack.folder / LEARNED / part
     learned_from = {what: lessons.fingerprint(what) for what in PARTS[part].learns_from}
-    if old and not again and _scores(old).get("learned_from") == learned_from:
-        return Outcome(part, "unchanged", _scores(old), "nothing that it learns from has changed")
+    if not again and pack.scores(part).get("learned_from") == learned_from:
+        return Outcome(part, "unchanged", pack.scores(part), "nothing that it learns from has changed")
     _prepare(job.work, json.dumps([learned_from[PARTS[part].learns_from[0]], job.start_from]))
     module = import_module(f"dragoman.teach.{part}")
     with lock(target):
@@ -139,11 +139,11 @@ def _build(lessons: Lessons, part: str, job: Job, *, again: bool, force: bool) -
             new |= {"learned_from": learned_from, "seconds": round(time.monotonic() - started, 1)}
             (out / SCORES).write_text(json.dumps(new, ensure_ascii=False), "utf-8")
             _require_consent(lessons, new, job)
-            if old and not force:
-                _require_no_worse(part, out, old)
+            if not force:
+                _require_no_worse(pack, part, out, new)
         outcome = Outcome(part, "built", new)
     except _Worse as worse:
-        outcome = Outcome(part, "kept", _scores(target), str(worse))
+        outcome = Outcome(part, "kept", pack.scores(part), str(worse))
     delete(job.work)
     if part == "rules" and (outcome.state == "kept" or lessons.fingerprint("pairs") != learned_from["pairs"]):
         module.remember(lessons)  # the latest answers hold at least as examples
@@ -156,13 +156,16 @@ def _require_consent(lessons: Lessons, new: Scores, job: Job) -> None:
         raise InputError("a speaker withdrew during the build, so its result is deleted; build again")
 
 
-def _require_no_worse(part: str, new: Path, old: Path) -> None:
-    if part in selection.TRANSLATORS and (lost := selection.loss(new, old)) > WORSE_CHRF:
+def _require_no_worse(pack: Pack, part: str, out: Path, new: Scores) -> None:
+    if (
+        part in selection.TRANSLATORS
+        and (old := pack.learned(part))
+        and (lost := selection.loss(out, old)) > WORSE_CHRF
+    ):
         raise _Worse(f"the new one was {lost:.1f} chrF worse on the same held-out sentences")
-    if part == "recogniser":
-        now, before = (_scores(folder).get("character_errors") for folder in (new, old))
-        if now is not None and before is not None and now > before:
-            raise _Worse(f"the new one made {now:.1f}% character errors, and the old one {before:.1f}%")
+    now, before = new.get("character_errors"), pack.scores(part).get("character_errors")
+    if part == "recogniser" and now is not None and before is not None and now > before:
+        raise _Worse(f"the new one made {now:.1f}% character errors, and the old one {before:.1f}%")
 
 
 def _prepare(work: Path, purpose: str) -> None:
@@ -196,12 +199,3 @@ def _alone(pack: Pack) -> Iterator[None]:
         raise InputError(f"{pack.name} is being built already; wait for that, or stop it") from error
     with held:
         yield
-
-
-def _scores(folder: Path) -> Scores:
-    try:
-        return dict(json.loads((folder / SCORES).read_bytes()))
-    except FileNotFoundError:  # it has learned word by word, and not been scored
-        return {}
-    except (ValueError, TypeError) as error:
-        raise InputError(f"{folder / SCORES} is damaged; delete it and build again") from error

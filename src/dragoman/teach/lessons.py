@@ -79,28 +79,13 @@ class Lessons:
                     authors[pair.author] = self._consenting(pair.author, "words")
                 pair = replace(pair, author=authors[pair.author])
                 key = _digest("\n".join((pair.source, pair.target, pair.kind, pair.prompt)).encode())
-                if pair.prompt:
-                    db.execute(
-                        "UPDATE pairs SET retired = (key != ?) WHERE prompt = ? AND author = ?",
-                        (key, pair.prompt, pair.author),
-                    )
-                links = json.dumps(pair.links) if pair.links else ""
-                new = db.execute(
+                added += db.execute(
                     "INSERT OR IGNORE INTO pairs (key, source, target, kind, prompt, author, links) "
-                    "VALUES (?, ?, ?, ?, ?, ?, ?)",
-                    (key, pair.source, pair.target, pair.kind, pair.prompt, pair.author, links),
+                    "VALUES (?, ?, ?, ?, ?, ?, '')",
+                    (key, pair.source, pair.target, pair.kind, pair.prompt, pair.author),
                 ).rowcount
-                added += new
-                if not new and pair.author:  # said again, so it stands, and is now the latest word
-                    db.execute(
-                        "UPDATE pairs SET retired = 0, links = iif(?1 = '', links, ?1), "
-                        "said = (SELECT max(id) FROM pairs) + 0.5 WHERE key = ?2",
-                        (links, key),
-                    )
-                    db.execute(
-                        "INSERT OR IGNORE INTO seconders SELECT id, ? FROM pairs WHERE key = ?",
-                        (pair.author, key),
-                    )
+                if pair.author or pair.links or pair.prompt:
+                    _stand_by(db, pair, key)
         return added
 
     def pairs(self, *, prompted: bool = False) -> Iterator[Pair]:
@@ -122,8 +107,8 @@ class Lessons:
     def to_review(self, name: str) -> tuple[int, str] | None:
         """The id and the translation, without its source, of the next answer that this person may review."""
         rows = self._rows(
-            "SELECT id, target FROM pairs WHERE NOT retired AND author NOT IN ('', ?1) "
-            "AND id NOT IN (SELECT pair FROM seconders WHERE name = ?1) "
+            "SELECT id, target FROM pairs WHERE NOT retired AND author != '' "
+            "AND id NOT IN (SELECT pair FROM authors WHERE name = ?) "
             "AND id NOT IN (SELECT pair FROM reviews WHERE approved IS NOT NULL) ORDER BY id LIMIT 1",
             self.person(name).name,
         )
@@ -133,12 +118,10 @@ class Lessons:
         """Keep what a reviewer takes a translation to mean, and only then give its source."""
         with self.together() as db:
             name = self._consenting(name, "words")
-            found = self._rows("SELECT source, author FROM pairs WHERE id = ?", pair)
+            found = self._rows("SELECT source FROM pairs WHERE id = ?", pair)
             if not found:
                 raise InputError("there is no such answer")
-            if found[0][1] == name or self._rows(
-                "SELECT 1 FROM seconders WHERE pair = ? AND name = ?", pair, name
-            ):
+            if self._rows("SELECT 1 FROM authors WHERE pair = ? AND name = ?", pair, name):
                 raise InputError("nobody reviews their own work; ask another speaker")
             if not tidy(meaning):
                 raise InputError("write what the sentence means first")
@@ -244,6 +227,14 @@ class Lessons:
         rows = self._rows("SELECT voice, json_group_array(score) FROM ratings GROUP BY voice")
         return {voice: json.loads(scores) for voice, scores in rows}
 
+    def stamp(self) -> tuple[float, ...]:
+        """Changes when the texts, the pronunciations, or the pairs that answer no prompt do. It is quick."""
+        others = "(SELECT count(*) FROM texts), (SELECT total(rowid) FROM pronunciations)"
+        sql = (
+            f"SELECT count(*), total(id), total(said), {others} FROM pairs WHERE prompt = '' AND {_STANDING}"
+        )
+        return tuple(self._rows(sql)[0])
+
     def fingerprint(self, what: str) -> str:
         """Changes whenever the `pairs`, `texts`, `pronunciations` or `recordings` do."""
         digest = hashlib.sha256()
@@ -307,6 +298,31 @@ def tidy(text: str, limit: int = MAX_CHARACTERS) -> str:
     if not text.isprintable() and any(unicodedata.category(c) in ("Cc", "Cs") for c in text):
         raise InputError("the text has a control code in it; retype it")
     return text
+
+
+def _stand_by(db: sqlite3.Connection, pair: Pair, key: bytes) -> None:
+    """Make a stored pair its author's latest word. An answer that nobody stands by any more is retired."""
+    (id,) = db.execute("SELECT id FROM pairs WHERE key = ?", (key,)).fetchone()
+    values = {
+        "id": id,
+        "name": pair.author,
+        "prompt": pair.prompt,
+        "links": json.dumps(pair.links) * bool(pair.links),
+    }
+    db.execute(
+        "UPDATE pairs SET retired = 0, links = iif(:links = '', links, :links), "
+        "said = nullif((SELECT max(id) FROM pairs), id) + 0.5 WHERE id = :id",
+        values,
+    )
+    db.execute("REPLACE INTO authors VALUES (:id, :name, 1)", values)
+    if pair.prompt:
+        earlier = "SELECT id FROM pairs WHERE prompt = :prompt AND id != :id"
+        db.execute(f"UPDATE authors SET stands = 0 WHERE name = :name AND pair IN ({earlier})", values)
+        db.execute(
+            f"UPDATE pairs SET retired = 1 WHERE id IN ({earlier}) "
+            "AND NOT EXISTS (SELECT 1 FROM authors WHERE pair = id AND stands)",
+            values,
+        )
 
 
 def _checked(pair: Pair) -> Pair:

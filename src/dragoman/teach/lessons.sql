@@ -7,9 +7,9 @@ CREATE TABLE IF NOT EXISTS pairs (
     retired INTEGER DEFAULT 0,
     said REAL  -- its place in the order, if it was given again later
 );
-CREATE INDEX IF NOT EXISTS answers ON pairs (prompt, author);
--- Those who gave the very answer that was there already. It is their own work too.
-CREATE TABLE IF NOT EXISTS seconders (pair INTEGER, name TEXT, PRIMARY KEY (pair, name));
+CREATE INDEX IF NOT EXISTS answers ON pairs (prompt);
+-- Everyone who gave a pair, and whether it is still their answer. `pairs.author` is the first of them.
+CREATE TABLE IF NOT EXISTS authors (pair INTEGER, name TEXT, stands INTEGER, PRIMARY KEY (pair, name));
 CREATE TABLE IF NOT EXISTS reviews (pair INTEGER, reviewer TEXT, meaning TEXT, approved INTEGER, PRIMARY KEY (pair, reviewer));
 CREATE TABLE IF NOT EXISTS texts (text TEXT PRIMARY KEY);
 CREATE TABLE IF NOT EXISTS pronunciations (word TEXT PRIMARY KEY, sounds TEXT);

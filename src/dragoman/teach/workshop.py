@@ -2,6 +2,7 @@
 
 import shutil
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import tomlkit
 from babel import Locale, UnknownLocaleError
@@ -11,6 +12,9 @@ from dragoman.packs import Pack, Shelf
 from dragoman.packs.pack import FORMAT, LANGUAGE_TAG, MANIFEST
 from dragoman.storage import lock, replacing
 from dragoman.teach.lessons import MAX_NAME_CHARACTERS, Lessons, tidy
+
+if TYPE_CHECKING:
+    from dragoman.translate.rules import RuleTranslator
 
 DETAILS = ("name", "own_name", "dialect", "licence", "right_to_left")
 
@@ -58,6 +62,24 @@ def describe(pack: Pack, **details: str | bool) -> Pack:
         manifest.update({key: value for key, value in tidied.items() if value != ""})
         draft.write_text(tomlkit.dumps(manifest), "utf-8")
     return Pack.open(pack.folder)
+
+
+def which_language(pack: Pack, language: str) -> str:
+    """The tag of the pack's own language or of its source, given a tag or a name."""
+    found = Shelf([pack.folder]).get(language)
+    if not found or found.tag not in (pack.tag, pack.source):
+        raise InputError(f"{pack.name} is taught between {pack.source} and {pack.tag}, not {language!r}")
+    return found.tag
+
+
+def rule_translator(pack: Pack, language: str) -> "RuleTranslator":
+    """From one of the pack's two languages into the other."""
+    from dragoman.translate.rules import RuleModel
+
+    source = which_language(pack, language)
+    if not (folder := pack.learned("rules")):
+        raise InputError(f"{pack.name} has no rules yet; build it first")
+    return RuleModel(folder).direction(source, pack.source if source == pack.tag else pack.tag)
 
 
 def _names(tag: str, known: Pack | None) -> dict[str, str | bool]:
