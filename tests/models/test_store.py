@@ -14,8 +14,9 @@ import pytest
 from dragoman.errors import InputError, ModelError, Unavailable
 from dragoman.models import download
 from dragoman.models.catalogue import catalogue
-from dragoman.models.choice import Chooser
+from dragoman.models.choice import Chooser, Standing
 from dragoman.models.store import Store
+from dragoman.storage import home
 from dragoman.translate.neural import NeuralModel
 from tests.models import checkpoints
 from tests.models.hub import install
@@ -38,6 +39,12 @@ def failure(match, store=None, model=MODEL):
     assert not isinstance(caught.value, Unavailable)
     assert model.name in str(caught.value) and "\n" not in str(caught.value)
     assert [path.name for path in store.folder.iterdir()] == [".downloads"]
+
+
+def stored(but=None):
+    files = (path for path in home().glob("models/**/*") if path.is_file() and path.parent.name != but)
+    found = {path.name for path in files if path.suffix != ".lock"}
+    return found | {path.name for path in home().glob(f"models/.downloads/{but}/*")}
 
 
 def obtain_in_another_process(prelude):
@@ -111,11 +118,36 @@ def test_a_damaged_voice_is_not_installed(hub, suffix):
 def test_a_process_killed_while_converting_is_finished_by_the_next_without_the_hub(hub, served):
     killed = obtain_in_another_process("import os; convert._copy_pieces = lambda *_: os._exit(9)")
     assert killed.returncode == 9
-    store = Store()
-    assert list(store.folder.glob(".*.partial")) and not store.has(MODEL)
+    assert list(home().glob("models/.*.partial"))
+    assert not Store().has(MODEL) and not list(home().glob("models/.*.partial"))
     hub.requests = []
     NeuralModel(install(NAME))
-    assert not hub.requests and not list(store.folder.glob(".*.partial"))
+    assert not hub.requests and not stored(but=NAME)
+
+
+def test_a_process_killed_after_converting_does_not_leave_its_download(served):
+    prelude = (
+        "import os, shutil; rmtree = shutil.rmtree\n"
+        f"shutil.rmtree = lambda path, **more: os._exit(9) if path.name == {NAME!r} else rmtree(path, **more)"
+    )
+    assert obtain_in_another_process(prelude).returncode == 9 and stored(but=NAME)
+    assert Store().has(MODEL) and not stored(but=NAME)
+
+
+def test_a_process_killed_while_fetching_leaves_only_whole_files_and_those_for_a_week(served, monkeypatch):
+    prelude = (
+        "import os; from dragoman.models import download\n"
+        "download._is_intact = lambda path, _: path.suffix != '.safetensors' or os._exit(9)"
+    )
+    assert obtain_in_another_process(prelude).returncode == 9 and "model.safetensors" in stored()
+    assert not Store().has(MODEL) and stored() == set(FILES[:-1])
+    monkeypatch.setattr("dragoman.models.store.RESUME_S", -1)
+    assert not Store().has(MODEL) and not stored()
+
+
+def test_an_installation_that_is_under_way_is_not_tidied_away(served, monkeypatch):
+    monkeypatch.setattr("dragoman.models.store.RESUME_S", -1)
+    NeuralModel(install(NAME, Store(progress=lambda *_: Store())))
 
 
 def test_a_disk_too_full_is_refused_before_the_download(hub, served, monkeypatch):
@@ -136,6 +168,7 @@ def test_a_disk_that_fills_up_is_named(hub, served, stage):
         failure("cannot be saved in .*make room", store)
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert stored() <= set(FILES[:-1])
     NeuralModel(install(NAME, store))
 
 
@@ -195,6 +228,36 @@ def test_a_refused_model_is_named_with_its_substitute_and_the_next_start_is_offl
     assert start() == "m2m100" and told in caplog.messages and not hub.requests
     assert start(retry=True) == NAME and told not in caplog.messages
     assert start(retry=True) == NAME and not hub.requests
+
+
+@pytest.mark.parametrize(("status", "retry"), [(503, True), (429, True), (403, False)])
+def test_a_model_missed_in_an_outage_is_said_to_be_worth_another_try(hub, served, caplog, status, retry):
+    def start(**options):
+        chooser = Chooser(Store(**options))
+        ranked = [model for model in chooser.translators("en", "fr") if model.name != "t5-small"]
+        chooser.take(ranked, "English to French")
+        return chooser.standing(ranked)
+
+    checkpoints.m2m100(hub.folder("m2m100"))
+    install("m2m100")
+    hub.status = status
+    start()
+    hub.status, hub.requests = None, []
+    caplog.clear()
+    standing = start()
+    assert (standing.model, standing.retry) == ("m2m100", (NAME,) * retry) and not hub.requests
+    assert ("languages add" in caplog.text) == retry
+    assert start(retry=True) == Standing("ready", NAME, {})
+
+
+def test_a_model_comes_ready_from_another_store_unless_a_bit_has_flipped(hub, served, tmp_path):
+    (stick := tmp_path / "stick").mkdir()
+    weights = install(NAME).rename(stick / NAME) / "model.bin"
+    whole = weights.read_bytes()
+    weights.write_bytes(whole[:-1] + bytes([whole[-1] ^ 1]))
+    failure("model.bin is damaged", Store(stick))
+    weights.write_bytes(whole)
+    NeuralModel(install(NAME, Store(stick)))
 
 
 def test_a_model_that_the_hub_only_half_has_is_not_fetched(hub, served):

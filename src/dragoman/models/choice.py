@@ -24,6 +24,8 @@ class Standing:
     """The one in use, or the one that would be fetched."""
     unavailable: dict[str, str]
     """Better ones that could not be had, and why."""
+    retry: tuple[str, ...] = ()
+    """Those of them that nobody refused, so that `dragoman languages add` may now get them."""
 
 
 class Chooser:
@@ -61,10 +63,11 @@ class Chooser:
         for again in (False, insist):
             best = next((model for model in ranked if self.store.obtain(model, insist=again)), None)
             if best:
-                missed = self._reasons(ranked[: ranked.index(best)])
-                if missed and job not in self._told:
+                if (better := ranked[: ranked.index(best)]) and job not in self._told:
                     self._told.add(job)
-                    log.warning("%s: using %s; could not get %s", job, best.name, _listed(missed))
+                    hint = "; `dragoman languages add` tries again" * any(map(self.store.was_missed, better))
+                    missed = _listed(self._reasons(better))
+                    log.warning("%s: using %s; could not get %s%s", job, best.name, missed, hint)
                 return [model for model in ranked if self.store.has(model)]
         raise Unavailable(self.lack(job, ranked))
 
@@ -80,8 +83,15 @@ class Chooser:
                 state: Literal["ready", "not installed"] = (
                     "ready" if self.store.has(model) else "not installed"
                 )
-                return Standing(state, model.name, self._reasons(ranked[:place]))
-        return Standing("unavailable" if ranked else "none", None, self._reasons(ranked))
+                return Standing(
+                    state, model.name, self._reasons(ranked[:place]), self._missed(ranked[:place])
+                )
+        return Standing(
+            "unavailable" if ranked else "none", None, self._reasons(ranked), self._missed(ranked)
+        )
+
+    def _missed(self, models: Sequence[Model]) -> tuple[str, ...]:
+        return tuple(model.name for model in models if self.store.was_missed(model))
 
     def _ranked(self, names: Sequence[str]) -> list[Model]:
         return sorted(

@@ -1,7 +1,6 @@
 """Fetching a model's files from Hugging Face. Nothing else in Dragoman opens a connection."""
 
 import errno
-import hashlib
 import logging
 import os
 import re
@@ -18,15 +17,17 @@ from tqdm import tqdm
 from dragoman.errors import ModelError, Unavailable
 from dragoman.models.catalogue import Model
 from dragoman.models.checkpoint import WEIGHT_FILES
+from dragoman.models.checksums import digest
+from dragoman.models.notes import Missed
 
 LARGE_BYTES = 10_000_000  # the hub names every larger file by its SHA-256
-_REFUSALS = (401, 403, 404)
+_REFUSALS = (401, 403, 404, 410, 451)  # any other status is an outage
 
 Progress = Callable[[str, int, int], None]
 """Told a model's name, the bytes of its current file that have come, and that file's size."""
 
 
-class NoConnection(Unavailable):
+class NoConnection(Missed):
     """The hub gave no answer at all, so other models are not worth asking for either."""
 
 
@@ -45,6 +46,16 @@ def download(model: Model, folder: Path, progress: Progress | None = None) -> No
     incoming = folder / ".incoming"
     shutil.rmtree(incoming, ignore_errors=True)  # what a killed process left
     incoming.mkdir(parents=True)
+    try:
+        _fetch(model, files, incoming, endpoint, progress)
+    finally:
+        shutil.rmtree(incoming, ignore_errors=True)
+
+
+def _fetch(
+    model: Model, files: dict[str, HfFileMetadata], incoming: Path, endpoint: str, progress: Progress | None
+) -> None:
+    folder = incoming.parent
     if sum(facts.size or 0 for facts in files.values()) > shutil.disk_usage(incoming).free:
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
     for name, facts in files.items():
@@ -65,7 +76,6 @@ def download(model: Model, folder: Path, progress: Progress | None = None) -> No
                 raise Unavailable(f"the hub answered {status}") from error
             raise ModelError(f"the download of {model.name} broke off; run this again") from error
         if not _is_intact(incoming / name, facts):
-            (incoming / name).unlink()
             raise ModelError(f"the files of {model.name} arrived damaged ({name}); run this again")
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (incoming / name).replace(folder / name)
@@ -81,18 +91,17 @@ def _locate(repo: str, names: tuple[str, ...], endpoint: str) -> tuple[str, HfFi
             raise NoConnection("no connection") from error
         if status in _REFUSALS and names[1:]:
             return _locate(repo, names[1:], endpoint)
-        raise Unavailable(f"the hub answered {status}") from error
+        raise (Unavailable if status in _REFUSALS else Missed)(f"the hub answered {status}") from error
     if not facts.commit_hash:
         raise NoConnection("something other than the hub answered, such as a network's sign-in page")
     return names[0], facts
 
 
 def _is_intact(path: Path, facts: HfFileMetadata) -> bool:
-    """The hub's client checks only a file's length, and weights with a flipped bit still load."""
+    """The hub's client checks only a file's length."""
     if path.stat().st_size <= LARGE_BYTES or not re.fullmatch("[0-9a-f]{64}", facts.etag or ""):
         return True
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest() == facts.etag
+    return digest(path) == facts.etag
 
 
 def _bar(name: str, progress: Progress | None) -> Any:

@@ -6,23 +6,28 @@ import os
 import shutil
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from filelock import FileLock
 
 from dragoman.errors import InputError, ModelError, Unavailable
+from dragoman.models import checksums
 from dragoman.models.catalogue import Model, catalogue
-from dragoman.storage import home, replacing
+from dragoman.models.notes import Missed, Note
+from dragoman.storage import delete, home, replacing, sweep
 
 log = logging.getLogger(__name__)
 
 OFFLINE_S = 60  # after the hub gave no answer, other models do not each wait for it too
+RESUME_S = 7 * 24 * 3600  # for so long, an unfinished download is kept to go on from
 FULL_BYTES = 1_000_000
 
 
 class Store:
-    """Models come from `source`, a folder with a subfolder named like each repository, or else from the hub.
+    """Models come from `source`, or else from the hub; if `offline`, from nowhere.
 
+    `source` has a subfolder named like each repository, or is another store's folder, as in a bundle.
     A model that could not be had is noted, so that a machine which has made do without it stays offline.
     With `retry`, each such model is tried once more.
     """
@@ -32,15 +37,18 @@ class Store:
         source: Path | None = None,
         *,
         retry: bool = False,
+        offline: bool = False,
         progress: Callable[[str, int, int], None] | None = None,
     ) -> None:
         if source and not source.is_dir():
             raise InputError(f"there is no folder of models at {source}")
         self.folder = home() / "models"
-        self._source, self._progress = source, progress
+        self._downloads = self.folder / ".downloads"
+        self._source, self._offline, self._progress = source, offline, progress
         self._tried: set[str] = set()
-        self._offline: tuple[float, str] = (0, "")  # until when, and why
+        self._outage: tuple[float, str] = (0, "")  # until when, and why
         self.retry = retry
+        self._tidy()
 
     def path(self, model: Model) -> Path:
         if model.family == "apertium" and (program := shutil.which("apertium")):
@@ -56,21 +64,23 @@ class Store:
 
     def refusal(self, model: Model) -> str | None:
         """Why the model could not be had when it was last tried."""
-        note = self._note(model)
-        return note.read_text(encoding="utf-8") if note.is_file() else None
+        return self._note(model).reason
+
+    def was_missed(self, model: Model) -> bool:
+        """It could not be had, but was not refused, so it is worth another try."""
+        return self._note(model).is_missed
 
     def obtain(self, model: Model, *, insist: bool = False) -> bool:
-        """Make the model ready if it can be. One that was refused before is tried only if we `insist`."""
+        """Make the model ready if it can be. One that could not be had before is tried only if we `insist`."""
         if self.has(model):
             return True
-        if (
-            not model.repo
-            or model.name in self._tried
-            or (self.refusal(model) and not (insist or self.retry))
-        ):
+        if self._offline or not model.repo or model.name in self._tried:
+            return False
+        if self.refusal(model) and not (insist or self.retry):
             return False
         try:
-            return self._obtain(model)
+            with self._lock(model):
+                return self._obtain(model)
         except OSError as error:
             raise ModelError(
                 f"{model.name} cannot be saved in {self.folder} ({error.strerror or error}); "
@@ -78,73 +88,104 @@ class Store:
             ) from error
 
     def remove(self, model: Model) -> None:
-        self._note(model).unlink(missing_ok=True)
-        if model.repo and self.path(model).is_dir():
-            # Moved first, so that an interruption leaves no half of a model under its name.
-            self._sweep(model)
-            shutil.rmtree(self.path(model).rename(self.folder / f".{model.name}.removed.partial"))
-        shutil.rmtree(self.folder / ".downloads" / model.name, ignore_errors=True)
+        if model.repo and self.folder.is_dir():
+            with self._lock(model):
+                self._note(model).erase()
+                sweep(self.path(model))
+                delete(self.path(model))
+                shutil.rmtree(self._downloads / model.name, ignore_errors=True)
 
-    def _note(self, model: Model) -> Path:
-        return self.folder / f"{model.name}.unavailable"
+    def _note(self, model: Model) -> Note:
+        return Note(self.folder, model.name)
+
+    def _lock(self, model: Model) -> FileLock:
+        self._downloads.mkdir(parents=True, exist_ok=True)
+        return FileLock(self._downloads / f"{model.name}.lock")
 
     def _obtain(self, model: Model) -> bool:
         try:
             self._install(model)
             if model.needs:
-                self._install(catalogue().model(model.needs))
+                with self._lock(shared := catalogue().model(model.needs)):
+                    self._install(shared)
         except Unavailable as error:
             self._tried.add(model.name)
-            with replacing(self._note(model)) as note:
-                note.write_text(str(error), encoding="utf-8")
+            self._note(model).write(error)
             return False
-        self._note(model).unlink(missing_ok=True)
+        self._note(model).erase()
         return True
 
     def _install(self, model: Model) -> None:
-        downloads = self.folder / ".downloads" / model.name
-        downloads.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(downloads.parent / f"{model.name}.lock"):
-            if self.path(model).is_dir():  # another process was first
-                return
-            self._sweep(model)
-            if self._source:
-                files = _find_in(self._source, model)
-            else:
-                self._download(model, files := downloads)
-            log.info("preparing %s", model.name)
-            try:
-                with replacing(self.path(model)) as target:
-                    _convert(model, files, target, "copy them again" if self._source else "run this again")
-            except ModelError:
-                shutil.rmtree(downloads, ignore_errors=True)
-                raise
+        if self.path(model).is_dir():  # another process was first
+            return
+        sweep(self.path(model))
+        if self._source and checksums.is_sealed(self._source / model.name):
+            with replacing(self.path(model)) as target:
+                self.copy(self._source / model.name, target)
+            return
+        downloads = self._downloads / model.name
+        if self._source:
+            files = _find_in(self._source, model)
+        else:
+            self._download(model, files := downloads)
+        log.info("preparing %s", model.name)
+        try:
+            with replacing(self.path(model)) as target:
+                _convert(model, files, target, "copy them again" if self._source else "run this again")
+                checksums.seal(target)
+        except ModelError:
             shutil.rmtree(downloads, ignore_errors=True)
+            raise
+        shutil.rmtree(downloads, ignore_errors=True)
+
+    @staticmethod
+    def copy(folder: Path, target: Path) -> None:
+        """Copy a model that is ready to use, and see that the copy is intact."""
+        target.mkdir(parents=True)
+        for path in sorted(folder.rglob("[!.]*")):  # a Mac leaves hidden files on a stick
+            if path.is_dir():
+                (target / path.relative_to(folder)).mkdir()
+            else:
+                shutil.copyfile(path, target / path.relative_to(folder))
+        if not checksums.is_sealed(target):
+            checksums.seal(target)
+        elif damaged := checksums.damaged(target):
+            raise ModelError(f"{folder / damaged[0]} is damaged; get {folder.name} again from where it came")
 
     def _download(self, model: Model, folder: Path) -> None:
         from dragoman.models.download import NoConnection, download
 
-        until, reason = self._offline
+        until, reason = self._outage
         if time.monotonic() < until and not folder.is_dir():
-            raise Unavailable(reason)
+            raise Missed(reason)
         try:
             download(model, folder, self._progress)
         except NoConnection as error:
-            self._offline = (time.monotonic() + OFFLINE_S, str(error))
+            self._outage = (time.monotonic() + OFFLINE_S, str(error))
             raise
 
-    def _sweep(self, model: Model) -> None:
-        """Delete what a killed process left."""
-        for leftover in self.folder.glob(f".{model.name}.*.partial"):
-            if ".unavailable." not in leftover.name:  # a note is written outside the lock
-                shutil.rmtree(leftover)
+    def _tidy(self) -> None:
+        """Delete what killed processes left, but for the whole files of a recent download."""
+        names = {draft.name.split(".")[1] for draft in self.folder.glob(".*.partial")}
+        names |= {path.name for path in self._downloads.glob("*") if path.suffix != ".lock"}
+        for name in names:
+            # A lock that is held means that the work goes on. A store that cannot be written can still be used.
+            with (
+                suppress(OSError, InputError),
+                self._lock(model := catalogue().model(name)).acquire(timeout=0),
+            ):
+                sweep(self.path(model))
+                downloads = self._downloads / name
+                times = (path.stat().st_mtime for path in downloads.rglob("*") if path.is_file())
+                spent = self.path(model).is_dir() or time.time() - max(times, default=0) > RESUME_S
+                shutil.rmtree(downloads if spent else downloads / ".incoming", ignore_errors=True)
 
 
 def _find_in(source: Path, model: Model) -> Path:
     for folder in (source / model.repo, source / model.repo.rpartition("/")[2]):
         if (folder / model.files[0]).is_file():
             return folder
-    raise Unavailable(f"it is not in {source}")
+    raise Missed(f"it is not in {source}")
 
 
 def _convert(model: Model, source: Path, target: Path, remedy: str) -> None:
