@@ -24,8 +24,7 @@ def read_audio(path: Path | str) -> Iterator[Samples]:
     """Decode the first sound track of any usual file, a chunk at a time."""
     path = Path(path)
     try:
-        # A file object, with no protocols allowed, so that neither a name nor a playlist opens a connection.
-        with path.open("rb") as file, av.open(file, "r", options={"protocol_whitelist": "none"}) as container:
+        with path.open("rb") as file, _container(file) as container:
             if not container.streams.audio:
                 raise InputError(f"{path} has no sound track")
             stream = container.streams.audio[0]
@@ -53,10 +52,15 @@ def read_audio(path: Path | str) -> Iterator[Samples]:
 def duration_s(path: Path) -> float | None:
     """The length that a file states, if it does."""
     try:
-        with path.open("rb") as file, av.open(file, "r", options={"protocol_whitelist": "none"}) as container:
+        with path.open("rb") as file, _container(file) as container:
             return container.duration / av.time_base if container.duration else None
     except av.FFmpegError:
         return None
+
+
+def _container(file: BinaryIO) -> "av.container.InputContainer":
+    """Of a file object, with no protocols allowed, so that neither a name nor a playlist opens a connection."""
+    return av.open(file, "r", options={"protocol_whitelist": "none"})
 
 
 def _stated_wav_s(file: BinaryIO) -> float:

@@ -10,12 +10,12 @@ from dragoman.errors import InputError, Unavailable
 from dragoman.facts import Checker, FactsReader
 from dragoman.listen.voice_activity import silero
 from dragoman.listen.whisper import Whisper
+from dragoman.models import encoder
 from dragoman.models.catalogue import PIVOT, Model, catalogue
 from dragoman.models.choice import Chooser
-from dragoman.models.encoder import MODEL as ENCODER
 from dragoman.models.encoder import SentenceEncoder
 from dragoman.models.residents import Residents
-from dragoman.models.runtime import use_one_core
+from dragoman.models.runtime import fit_small_device
 from dragoman.models.store import Store
 from dragoman.packs import Pack, Shelf
 from dragoman.packs.pack import LEARNED
@@ -42,7 +42,7 @@ class Engines:
     """`packs` are folders to use without installing them; `models` are names to prefer to the catalogue's choice.
 
     Idle models are unloaded to keep the process within `memory_mb`, by default half of the machine's memory.
-    `small` is for a small device: a smaller recogniser, a budget of 600 MB, and one core for the whole process.
+    `small` is for a small device: a smaller recogniser and encoder, a budget of 600 MB, and one core for the whole process.
     """
 
     def __init__(
@@ -55,10 +55,11 @@ class Engines:
         memory_mb: float | None = None,
     ) -> None:
         if small:
-            use_one_core()
+            fit_small_device()
             models, memory_mb = [*models, SMALL_RECOGNISER], memory_mb or SMALL_MB
         self.store = store or Store()
         self.chooser = Chooser(self.store, models)
+        self.encoder_model = catalogue().model(encoder.SMALL_MODEL if small else encoder.MODEL)
         self.residents = Residents(memory_mb)
         self._packs = list(packs)
         self._locks: dict[Hashable, threading.Lock] = {}
@@ -75,7 +76,9 @@ class Engines:
         return self._once(("reader", pack.tag), lambda: FactsReader(pack))
 
     def encoder(self) -> SentenceEncoder:
-        return self._resident(catalogue().model(ENCODER), lambda _: SentenceEncoder.load(self.store))
+        return self._resident(
+            self.encoder_model, lambda _: SentenceEncoder.load(self.store, self.encoder_model.name)
+        )
 
     def glossary(self) -> Glossary:
         return self._once("glossary", lambda: Glossary.load(self.shelf))

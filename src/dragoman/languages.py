@@ -11,7 +11,6 @@ from dragoman.engines import Engines
 from dragoman.errors import Unavailable
 from dragoman.models.catalogue import PIVOT, Model, catalogue
 from dragoman.models.choice import Standing
-from dragoman.models.encoder import MODEL as ENCODER
 from dragoman.packs import Pack, Shelf, installing
 from dragoman.packs.installing import export as export_pack
 from dragoman.translate import taught
@@ -129,7 +128,7 @@ def install(engines: Engines, packs: Sequence[Pack]) -> list[str]:
 def remove(engines: Engines, pack: Pack) -> list[str]:
     """Delete the models that no other installed language uses, and an installed pack. Returns what went."""
     others = [other for other in engines.shelf if other != pack and survey(engines, other).installed]
-    needed = {ENCODER, *(model.name for other in others for model in _models(engines, other, others))}
+    needed = {model.name for other in others for model in _models(engines, other, others)}
     unneeded = [model for model in _models(engines, pack, list(engines.shelf)) if model.name not in needed]
     gone = [model.name for model in unneeded if model.repo and engines.store.has(model)]
     for model in unneeded:

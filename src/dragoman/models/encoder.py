@@ -17,7 +17,7 @@ from dragoman.models.store import Store
 from dragoman.turn import Span
 
 Vectors = NDArray[np.float32]
-MODEL = "minilm"
+MODEL, SMALL_MODEL = "minilm", "minilm-latin"
 WIDTH = 384
 MAX_PIECES = 254  # it was trained on 128; a longer text is read in parts
 BATCH_PIECES = 1024
@@ -27,14 +27,15 @@ _WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
 
 class SentenceEncoder:
     def __init__(self, folder: Path) -> None:
+        self.name = folder.name
         self._pieces = SentencePieceProcessor(str(folder / "source.spm"))
         self._model = open_ctranslate2(
             ctranslate2.Encoder, folder, lambda m: m.forward_batch([[_START, _END]])
         )
 
     @classmethod
-    def load(cls, store: Store | None = None) -> Self:
-        store, model = store or Store(), catalogue().model(MODEL)
+    def load(cls, store: Store | None = None, name: str = MODEL) -> Self:
+        store, model = store or Store(), catalogue().model(name)
         if not store.obtain(model, insist=True):
             raise ModelError(
                 f"{model.repo}, which checks translations, cannot be had ({store.refusal(model)}); "

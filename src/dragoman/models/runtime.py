@@ -1,7 +1,9 @@
 """How the two runtimes, CTranslate2 and ONNX Runtime, share the machine."""
 
+import ctypes
 import logging
 import os
+import platform
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -19,6 +21,7 @@ from numpy.typing import NDArray
 from dragoman.errors import ModelError
 
 MAX_THREADS = 8  # one utterance is too little work for more
+_M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8  # from malloc.h
 
 Engine = TypeVar("Engine")
 
@@ -35,8 +38,12 @@ def threads() -> int:
     return min(cores, allowed, MAX_THREADS)
 
 
-def use_one_core() -> None:
-    """For every model that this process loads from now on."""
+def fit_small_device() -> None:
+    """One core for every model that this process loads from now on, and freed memory given back at once."""
+    if platform.libc_ver()[0] == "glibc":  # by default it keeps about 60 MB that the models have freed
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(_M_ARENA_MAX, 1)
+        mallopt(_M_MMAP_THRESHOLD, 2**20)
     os.environ["OMP_NUM_THREADS"] = "1"
     threads.cache_clear()
 

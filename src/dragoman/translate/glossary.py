@@ -32,6 +32,7 @@ class Glossary:
         self.unread_columns: tuple[str, ...] = ()
         self._shelf = shelf
         self._indexes: dict[tuple[str, str], TermIndex[list[str]]] = {}
+        self._terms: dict[str, tuple[str, ...]] = {}
 
     @staticmethod
     def site_path() -> Path:
@@ -76,7 +77,9 @@ class Glossary:
 
     def terms(self, tag: str) -> tuple[str, ...]:
         """Every term in one language, as a recogniser may be told to expect."""
-        return tuple(dict.fromkeys(filter(None, (entry.get(tag.casefold()) for entry in self.entries))))
+        if (tag := tag.casefold()) not in self._terms:
+            self._terms[tag] = tuple(dict.fromkeys(filter(None, (entry.get(tag) for entry in self.entries))))
+        return self._terms[tag]
 
     def find(self, text: str, source: str, target: str) -> list[Occurrence[list[str]]]:
         """The terms in `text` that the target language has, each with its renderings, preferred one first."""
