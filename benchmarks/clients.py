@@ -4,9 +4,13 @@ import contextlib
 import http.client
 import json
 import ssl
+import subprocess
+import sys
 import threading
 from dataclasses import dataclass
+from urllib.parse import urlsplit
 
+import psutil
 from websockets.sync.client import connect
 
 from dragoman.audio import pcm16
@@ -99,3 +103,18 @@ class Seated:
 
     def all(self, type):
         return [message for message in self.received if message["type"] == type]
+
+
+@contextlib.contextmanager
+def serving(*arguments, port=0, **options):
+    """The real command, in a process of its own. That process is given, with its `url` and `port`."""
+    command = [sys.executable, "-c", "import sys, dragoman.cli as c; sys.exit(c.main())", "serve"]
+    command += [f"--port={port}", "--no-browser", "--json", *arguments]
+    with psutil.Popen(command, stdout=subprocess.PIPE, **options) as process:
+        try:
+            process.url = json.loads(process.stdout.readline())["url"]
+            process.port = urlsplit(process.url).port
+            yield process
+        finally:
+            if process.poll() is None:
+                process.terminate()

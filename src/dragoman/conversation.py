@@ -11,7 +11,7 @@ from typing import Any, Literal
 
 from numpy.typing import ArrayLike
 
-from dragoman.errors import InputError
+from dragoman.errors import InputError, ModelError
 from dragoman.interpreter import Interpreter
 from dragoman.speak.speaker import SLOWEST
 from dragoman.turn import BackTranslation, Caption, Part, Speech, Stop, Turn
@@ -60,13 +60,15 @@ class Conversation:
     at which the user asked, so that a `stop` also silences work that was still queued.
     """
 
-    def __init__(self, interpreter: Interpreter, tell: Callable[[Update], None]) -> None:
+    def __init__(self, interpreter: Interpreter, tell: Callable[[Update], None], *, after: int = 0) -> None:
+        """A conversation that goes on from an earlier one numbers its entries `after` that one's."""
         self.interpreter = interpreter
         self.silent = False
         """Text only, for private matters."""
         self._tell = tell
         self._entries: dict[int, Entry] = {}
-        self._numbers = itertools.count(1)
+        self._numbers = itertools.count(after + 1)
+        self._after = after
         self._sounding: dict[int, float] = {}  # when the sound of each entry ends
         self._stopped_s = -math.inf
         self._interruptions = 0
@@ -83,6 +85,20 @@ class Conversation:
         if not (entry := self._entries.get(number)):
             raise InputError(f"this conversation has no turn {number}")
         return entry
+
+    def restore(self, entries: Iterable[Entry]) -> None:
+        """Take back entries of the conversation that this one goes on from. None of them is spoken now."""
+        with self._lock:
+            for entry in entries:
+                if self._closed or not 0 < entry.number <= self._after or entry.number in self._entries:
+                    continue
+                if entry.turn.verdict != "speak" and entry.state != "dropped":
+                    entry = replace(entry, state="held")
+                elif entry.state == "waiting":
+                    entry = replace(entry, state="stopped")
+                self._entries[entry.number] = entry
+                self._tell(entry)
+            self._entries = dict(sorted(self._entries.items())[-MAX_ENTRIES:])
 
     def listen(
         self,
@@ -123,7 +139,8 @@ class Conversation:
         entry = self.entry(number)
         if entry.state in ("held", "waiting"):
             return self._put(replace(entry, turn=turn, back=None), asked_s)
-        if word := self.interpreter.direction(turn.source).target.data("turns").get("correction"):
+        target = next(pack for pack in self.interpreter.languages if pack.tag == turn.target)
+        if word := target.data("turns").get("correction"):
             turn = replace(turn, parts=(Part("", word, ""), *turn.parts))
         return self._put(Entry(next(self._numbers), turn, "held", corrects=number), asked_s)
 
@@ -235,6 +252,10 @@ class Conversation:
                 voiced = True
         except InputError:  # its speaker accepted words that the voice has no sounds for
             return False
+        except ModelError:
+            if voiced:  # half of it must not pass for the whole
+                self._hush("stopped")
+            raise
         return voiced
 
     def _hush(self, state: State) -> None:

@@ -1,6 +1,7 @@
 """All that one server keeps: its models, rooms and devices."""
 
 import asyncio
+import secrets
 from collections.abc import Callable
 from typing import Annotated
 
@@ -11,8 +12,10 @@ from dragoman.web import limits
 from dragoman.web.addresses import Addresses
 from dragoman.web.devices import Device, Devices
 from dragoman.web.installer import Installer, MakeEngines, require_installed
+from dragoman.web.interpreters import InProcess, Interpreters, VisitInterpreter
 from dragoman.web.limits import RateLimit, Refused
-from dragoman.web.messages import Languages
+from dragoman.web.messages import Languages, Resumed
+from dragoman.web.metrics import Metrics
 from dragoman.web.queueing import Queue
 from dragoman.web.room import Room, Seat
 
@@ -25,12 +28,21 @@ class Clinic:
         self.queue = Queue(limits.JOBS_AT_ONCE)
         self.pairing_rate = RateLimit(limits.PAIRING_TRIES_PER_S, limits.PAIRING_BURST)
         self.rooms: list[Room] = []
+        self.interpreters: Interpreters = InProcess()
+        self.metrics = Metrics()
+        self._run = secrets.token_hex(4)  # begins each seat's key
 
-    def open_room(self, languages: Languages, device: Device) -> Seat:
+    def use(self, interpreters: Interpreters) -> None:
+        self.interpreters = interpreters
+        self.queue.at_once = limits.JOBS_AT_ONCE * interpreters.count
+
+    def open_room(self, languages: Languages, device: Device, resumes: Resumed | None = None) -> Seat:
+        if resumes and any(room.visit.id == resumes.visit for room in self.rooms):
+            raise Refused(409, "this visit is going on in another room")
         if len(self.rooms) >= limits.ROOMS:
             raise Refused(503, f"all {limits.ROOMS} rooms are in use; one that is left closes when idle")
         self._require(languages)
-        self.rooms.append(room := Room(self.installer.engines, languages))
+        self.rooms.append(room := Room(self._interpreter(languages), self._run, resumes))
         self._watch(room)
         return room.seat("clinician", device)
 
@@ -40,10 +52,15 @@ class Clinic:
                 return room, seat
         raise Refused(404, "this conversation has ended")
 
+    def has_forgotten(self, key: str) -> bool:
+        """Whether a seat was given before the server was restarted."""
+        run, dot, _ = key.partition(".")
+        return bool(dot) and run != self._run
+
     def next_visit(self, room: Room, languages: Languages | None = None) -> None:
         if languages:
             self._require(languages)
-        self._releasing_guests(room, lambda: room.next_visit(self.installer.engines, languages))
+        self._releasing_guests(room, lambda: room.next_visit(self._interpreter(languages or room.languages)))
 
     def unpair(self, device_id: str) -> None:
         self.devices.unpair(device_id)
@@ -52,6 +69,9 @@ class Clinic:
 
     def dismiss_patients(self, room: Room) -> None:
         self._releasing_guests(room, lambda: room.unseat(lambda seat: seat.role == "patient", "ended"))
+
+    def _interpreter(self, languages: Languages) -> VisitInterpreter:
+        return self.interpreters.new(languages, self.installer)
 
     def _require(self, languages: Languages) -> None:
         engines = self.installer.engines

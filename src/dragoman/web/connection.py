@@ -17,17 +17,19 @@ from dragoman.web.records import Record
 from dragoman.web.room import Room, Seat
 
 JOIN_S = 10
-ENDED, OVERRUN = 4000, 4001  # close codes; after the first there is no point in connecting again
+ENDED, OVERRUN, RESTARTED = 4000, 4001, 4002  # close codes; only after OVERRUN is the seat still there
 
 
 async def converse(socket: WebSocket, clinic: TheClinic) -> None:
     await socket.accept()
+    key = ""
     try:
         join = parse((await asyncio.wait_for(socket.receive(), JOIN_S)).get("text") or "")
-        room, seat = clinic.find(join.seat if isinstance(join, Join) else "", socket.state.device)
+        key = join.seat if isinstance(join, Join) else ""
+        room, seat = clinic.find(key, socket.state.device)
     except (DragomanError, Refused, TimeoutError):
         with contextlib.suppress(RuntimeError, WebSocketDisconnect):  # it may have gone already
-            await socket.close(ENDED, "ended")
+            await socket.close(*(RESTARTED, "restarted") if clinic.has_forgotten(key) else (ENDED, "ended"))
         return
     await Connection(socket, seat).run(clinic, room)
 

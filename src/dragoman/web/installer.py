@@ -27,12 +27,16 @@ class Installation:
 
 
 class Installer:
-    """`engines` remember what they could not get, so new visits get new ones after each installation."""
-
     def __init__(self, make_engines: MakeEngines) -> None:
         self._make_engines = make_engines
         self.engines = make_engines(None)
         self.latest: Installation | None = None
+        self.edition = 0
+
+    def renew(self) -> None:
+        """Let new visits take up what has been installed or changed."""
+        self.engines.reload()
+        self.edition += 1
 
     def start(self, pack: Pack) -> Installation:
         if self.latest and self.latest.running:
@@ -47,7 +51,7 @@ class Installer:
 
         try:
             state.problems = install(self._make_engines(Store(retry=True, progress=progress)), [pack])
-            self.engines = self._make_engines(None)
+            self.renew()
         except Exception as error:
             state.problems = [explain(error)]
         state.running = False

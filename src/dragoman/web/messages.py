@@ -1,9 +1,11 @@
 """What a client may send over the WebSocket. docs/http.md describes each."""
 
-from typing import Annotated, Literal
+from datetime import datetime
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
+from dragoman.conversation import State
 from dragoman.errors import InputError
 from dragoman.speak.speaker import FASTEST, SLOWEST
 from dragoman.web.limits import TEXT_CHARACTERS
@@ -28,6 +30,14 @@ class Settings(Strict):
     silent: bool = False
     voices: dict[Role, Name] = {}
     genders: dict[Role, Literal["female", "male"]] = {}
+
+
+class Resumed(Strict):
+    """A visit that was under way when the server stopped, and the number of its last entry."""
+
+    visit: Annotated[str, Field(pattern="^[0-9a-f]{32}$")]
+    settings: Settings = Settings()
+    last: int = Field(ge=0, lt=2**31)
 
 
 class Join(Strict):
@@ -89,7 +99,22 @@ class NextPatient(Strict):
     languages: Languages | None = None
 
 
-Command = Join | Talk | Signal | Say | Tap | Medication | OnEntry | Correct | Configure | NextPatient
+class EarlierEntry(BaseModel):
+    number: int
+    state: State
+    at: datetime
+    corrects: int | None = None
+    turn: dict[str, Any]
+
+
+class Restore(Strict):
+    type: Literal["restore"]
+    entries: list[EarlierEntry]
+
+
+Command = (
+    Join | Talk | Signal | Say | Tap | Medication | OnEntry | Correct | Configure | NextPatient | Restore
+)
 _COMMAND: TypeAdapter[Command] = TypeAdapter(Annotated[Command, Field(discriminator="type")])
 
 

@@ -1,6 +1,7 @@
 """A client's audio, on its way from the socket to the thread that listens."""
 
 import queue
+import time
 from collections.abc import Iterator
 
 import numpy as np
@@ -24,21 +25,21 @@ class Microphone:
         self.continuous = continuous
         self._chunks: queue.SimpleQueue[Samples | Exception | None] = queue.SimpleQueue()
         self._pushed = self._taken = 0
-        self._open = True
+        self.closed_s: float | None = None
 
     def push(self, pcm: bytes) -> None:
         if len(pcm) % 2:
             self.close(InputError("audio must be 16-bit samples"))
         if self._pushed - self._taken * self.continuous > limits.TALK_S * RATE_HZ:
             self.close(InputError(f"a turn is limited to {limits.TALK_S // 60} minutes; speak in parts"))
-        if self._open and pcm:
+        if self.closed_s is None and pcm:
             self._pushed += len(pcm) // 2
             self._chunks.put(np.frombuffer(pcm, "<i2").astype(np.float32) / np.float32(32768))
 
     def close(self, error: Exception | None = None) -> None:
         """With no error, this is the button's release."""
-        if self._open:
-            self._open = False
+        if self.closed_s is None:
+            self.closed_s = time.monotonic()
             self._chunks.put(error)
 
     def __iter__(self) -> Iterator[Samples]:

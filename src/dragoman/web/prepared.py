@@ -13,8 +13,8 @@ SCORES = {str(score): str(score) for score in range(11)}
 
 def tapped(interpreter: Interpreter, id: str, source: str, values: Mapping[str, object]) -> Turn:
     """From the phrasebook; or from the packs' labels, which have the picture answers in more languages."""
-    book, direction = interpreter.engines.phrasebook(), interpreter.direction(source)
-    packs = direction.source, direction.target
+    book = interpreter.engines.phrasebook()
+    packs = sorted(interpreter.languages, key=lambda pack: pack.tag != source)
     if not all(book.can_render(id, pack.tag, values) for pack in packs):
         heard, translation = (_saying(pack, id, values) for pack in packs)
         if heard and translation:
@@ -31,9 +31,12 @@ def prescribed(interpreter: Interpreter, source: str, values: Mapping[str, objec
 
 def read_back(turn: Turn, pack: Pack) -> Turn:
     """What the speaker of a held turn is asked aloud, in her own language alone."""
-    own = pack.data("labels")
-    question = f"{own.get('did_you_say', '')} {turn.heard}" if turn.heard else own.get("say_again", "")
-    return words(question.strip(), pack.tag)
+    question = f"{pack.data('labels').get('did_you_say', '')} {turn.heard}"
+    return words(question.strip(), pack.tag) if turn.heard else say_again(pack)
+
+
+def say_again(pack: Pack) -> Turn:
+    return words(pack.data("labels").get("say_again", ""), pack.tag)
 
 
 def words(text: str, language: str) -> Turn:

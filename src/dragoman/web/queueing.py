@@ -18,6 +18,10 @@ class Queue:
         self.at_once = at_once
         self._tickets: list[_Ticket] = []
 
+    @property
+    def waiting(self) -> int:
+        return max(0, len(self._tickets) - self.at_once)
+
     @contextlib.asynccontextmanager
     async def turn(self, tell: Callable[[int], None]) -> AsyncIterator[None]:
         """`tell` gets each new place in the queue, from 1, and 0 when the wait is over."""

@@ -5,14 +5,19 @@ import struct
 from dataclasses import asdict
 from typing import Any
 
+from pydantic import TypeAdapter, ValidationError
+
 from dragoman.audio import pcm16
 from dragoman.conversation import Entry, Sound
-from dragoman.errors import Unavailable
+from dragoman.errors import InputError, Unavailable
 from dragoman.interpreter import Interpreter
 from dragoman.languages import survey
 from dragoman.packs import Pack
+from dragoman.turn import BackTranslation, Turn
+from dragoman.web.messages import EarlierEntry
 
 Record = dict[str, Any]
+_TURN, _BACK = TypeAdapter(Turn), TypeAdapter(BackTranslation)
 
 
 def entry_record(entry: Entry, sensitive: str | None) -> Record:
@@ -31,6 +36,19 @@ def entry_record(entry: Entry, sensitive: str | None) -> Record:
         "sensitive": sensitive,
         "turn": turn,
     }
+
+
+def entry_from(record: EarlierEntry) -> Entry:
+    """The reverse of `entry_record`. A client never names a file, so a recording gives way to the voice."""
+    fields = record.turn
+    try:
+        parts = [dict(part, recording=None) for part in fields.get("parts", ())]
+        turn, back = _TURN.validate_python(fields | {"parts": parts}), None
+        if text := fields.get("back_translation"):
+            back = _BACK.validate_python({"text": text, "differences": fields.get("back_differences", ())})
+    except (ValidationError, TypeError, ValueError):
+        raise InputError(f"entry {record.number} is not as it was sent") from None
+    return Entry(record.number, turn, record.state, corrects=record.corrects, back=back, at=record.at)
 
 
 def sound_frame(sound: Sound) -> bytes:

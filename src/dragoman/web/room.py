@@ -1,22 +1,22 @@
 """One consulting room: its current visit, its seats, and who is told what."""
 
 import asyncio
+import contextlib
 import secrets
 import time
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Protocol, get_args
 
 from dragoman.conversation import Conversation, Entry, Sound, Update
-from dragoman.engines import Engines
 from dragoman.errors import InputError
-from dragoman.interpreter import Interpreter
 from dragoman.languages import survey
 from dragoman.turn import Caption
 from dragoman.web import limits, records
 from dragoman.web.devices import Device
 from dragoman.web.faults import explain
-from dragoman.web.messages import Languages, Role, Settings
+from dragoman.web.interpreters import VisitInterpreter
+from dragoman.web.messages import EarlierEntry, Languages, Resumed, Role, Settings
 from dragoman.web.records import Record
 from dragoman.web.sensitive import SensitiveMatters
 
@@ -30,7 +30,7 @@ class Seat:
 
     role: Role
     device: Device
-    key: str = field(default_factory=lambda: secrets.token_urlsafe(24))
+    key: str
 
 
 class Client(Protocol):
@@ -45,21 +45,37 @@ class Visit:
     """Everything that holds a patient's words. "Next patient" puts a new one in its place."""
 
     def __init__(
-        self, engines: Engines, languages: Languages, tell: Callable[["Visit", Update], None]
+        self,
+        interpreter: VisitInterpreter,
+        tell: Callable[["Visit", Update], None],
+        resumes: Resumed | None = None,
     ) -> None:
-        self.id = secrets.token_hex(16)
-        self.interpreter = Interpreter(languages.clinician, languages.patient, engines)
+        self.id = resumes.visit if resumes else secrets.token_hex(16)
+        self.interpreter = interpreter
         self.packs = dict(zip(ROLES, self.interpreter.languages, strict=True))
-        self.conversation = Conversation(self.interpreter, lambda update: tell(self, update))
+        self.conversation = Conversation(
+            interpreter, lambda update: tell(self, update), after=resumes.last if resumes else 0
+        )
         self.sensitive = SensitiveMatters(self.interpreter)
         self.abilities: dict[Role, Record] | None = None
+        self.suggestions: list[str] = []
 
     def prepare(self) -> None:
-        self.interpreter.prepare()
         self.interpreter.engines.phrasebook()
-        self.abilities = {
-            role: records.abilities(self.interpreter, pack) for role, pack in self.packs.items()
-        }
+        self.abilities = self.abilities or dict(zip(ROLES, self.interpreter.abilities(), strict=True))
+
+    def restore(self, earlier: Sequence[EarlierEntry]) -> None:
+        entries, book = list(map(records.entry_from, earlier)), self.interpreter.engines.phrasebook()
+        for entry in entries:
+            turn, tags = entry.turn, {pack.tag for pack in self.packs.values()}
+            known = all(part.phrase in book for part in turn.parts if part.phrase)
+            if (
+                {turn.source, turn.target} != tags
+                or not known
+                or (turn.verdict != "repeat" and not turn.parts)
+            ):
+                raise InputError(f"entry {entry.number} is not of this visit")
+        self.conversation.restore(entries)
 
     def tag(self, role: Role) -> str:
         return self.packs[role].tag
@@ -71,12 +87,17 @@ class Visit:
 class Room:
     """Used only from the event loop."""
 
-    def __init__(self, engines: Engines, languages: Languages) -> None:
+    def __init__(self, interpreter: VisitInterpreter, run: str, resumes: Resumed | None = None) -> None:
+        self._run = run
         self.seats: dict[str, Seat] = {}
         self.clients: list[Client] = []
         self.jobs: set[asyncio.Task[None]] = set()
         self._loop = asyncio.get_running_loop()
-        self._begin(Visit(engines, languages, self._from_thread))
+        self._begin(Visit(interpreter, self._from_thread, resumes))
+        if resumes:  # "text only" above all must outlast a restart
+            with contextlib.suppress(InputError):
+                self.configure(resumes.settings.model_copy(update={"voices": {}}))
+                self.configure(resumes.settings)
 
     @property
     def languages(self) -> Languages:
@@ -91,7 +112,7 @@ class Room:
             raise InputError(
                 f"a room has {limits.SEATS_IN_ROOM} seats; disconnect the patient's devices first"
             )
-        seat = Seat(role, device)
+        seat = Seat(role, device, f"{self._run}.{secrets.token_urlsafe(24)}")
         self.seats[seat.key] = seat
         return seat
 
@@ -117,15 +138,17 @@ class Room:
             self.visit.conversation.stop()  # its sound may not have been heard, and is not kept for later
             self.announce()
 
-    def next_visit(self, engines: Engines, languages: Languages | None = None) -> None:
-        visit = Visit(engines, languages or self.languages, self._from_thread)
+    def next_visit(self, interpreter: VisitInterpreter) -> None:
+        visit = Visit(interpreter, self._from_thread)
+        if self.is_idle:  # or a page left open would load its models again and again, and push others out
+            visit.abilities = self.visit.abilities
         self.forget()
         self.unseat(lambda seat: seat.role == "patient" and seat.device.kind == "guest", "ended")
         self._begin(visit)
 
     def forget(self) -> None:
         self.visit.conversation.close()
-        self.visit.interpreter.forget()
+        self.visit.interpreter.close()
 
     def configure(self, settings: Settings) -> None:
         visit = self.visit

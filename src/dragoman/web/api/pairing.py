@@ -10,7 +10,7 @@ from dragoman.web.clinic import HOST_ONLY, Clinic, Staff, TheClinic
 from dragoman.web.devices import Device
 from dragoman.web.guard import COOKIE
 from dragoman.web.limits import Refused
-from dragoman.web.messages import Languages, Name, Strict
+from dragoman.web.messages import Languages, Name, Resumed, Strict
 from dragoman.web.room import Room
 
 router = APIRouter(tags=["rooms and devices"])
@@ -20,6 +20,10 @@ COOKIE_S = 400 * 24 * 3600  # the longest that browsers keep one
 
 class SeatKey(Strict):
     seat: Name
+
+
+class NewRoom(Languages):
+    resumes: Resumed | None = None
 
 
 class NewDevice(Strict):
@@ -60,9 +64,10 @@ async def me(request: Request, clinic: TheClinic) -> Me:
 
 
 @router.post("/rooms", status_code=201)
-async def open_room(languages: Languages, clinic: TheClinic, device: Staff) -> SeatKey:
+async def open_room(new: NewRoom, clinic: TheClinic, device: Staff) -> SeatKey:
     """Open a room. The key to its clinician's seat works only from this device."""
-    return SeatKey(seat=clinic.open_room(languages, device).key)
+    languages = Languages(clinician=new.clinician, patient=new.patient)
+    return SeatKey(seat=clinic.open_room(languages, device, new.resumes).key)
 
 
 @router.post("/rooms/invite")

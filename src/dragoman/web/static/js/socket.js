@@ -2,7 +2,7 @@
 
 const STALLED_MS = 5000; // the server sends something every second
 const RETRY_MS = [200, 500, 1000, 2000];
-const ENDED = 4000;
+const ENDINGS = { 4000: "ended", 4002: "restarted" };
 
 export class Socket {
   #socket;
@@ -11,7 +11,7 @@ export class Socket {
   #watch;
   online = false;
 
-  /** `handle(type, message)` also gets `sound`, `offline`, and `ended`, after which nothing more comes. */
+  /** `handle(type, message)` also gets `sound`, `offline`, and one of the `ENDINGS`, which is the last. */
   constructor(seat, handle) {
     this.seat = seat;
     this.handle = handle;
@@ -37,9 +37,9 @@ export class Socket {
     socket.onopen = () => socket.send(JSON.stringify({ type: "join", seat: this.seat }));
     socket.onmessage = ({ data }) => (this.#stalled ? this.#drop() : this.#receive(data));
     socket.onclose = ({ code, reason }) => {
-      if (code !== ENDED) return this.#drop();
+      if (!ENDINGS[code]) return this.#drop();
       this.close();
-      this.handle("ended", { reason });
+      this.handle(ENDINGS[code], { reason });
     };
     this.#heardAt = Date.now(); // unlike performance.now(), it runs while a phone sleeps
     this.#watch = setInterval(() => this.#stalled && this.#drop(), 1000);

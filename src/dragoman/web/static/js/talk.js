@@ -5,6 +5,7 @@ import { words } from "./labels.js";
 import { closeMicrophone, openMicrophone, record } from "./microphone.js";
 import { dismiss, notify } from "./notices.js";
 import * as player from "./player.js";
+import "./resume.js";
 import { emit, on, own, send, visit } from "./visit.js";
 
 const TAP_MS = 300;
@@ -18,6 +19,10 @@ export let mode = "turns";
 
 /** The press that is under way: its `role`, when it `began`, whether it is `latched`, and how to `end` it. */
 let press = null;
+/** The roles of the presses that the server has not finished with, oldest first. */
+let unanswered = [];
+/** The role of the one whose speech was lost, until she can be told. */
+let unheard = null;
 
 export function setMode(chosen) {
   finish();
@@ -48,6 +53,7 @@ export async function down(role) {
     press = null;
     return draw();
   }
+  unanswered.push(mode === "hands_free" ? "clinician" : role);
   if (mode === "turns") player.defer();
   const levels = [];
   showLevel(0);
@@ -90,7 +96,23 @@ function cancel() {
 function cutOff() {
   const talking = press?.end;
   cancel();
-  if (talking) notify("error", own("say_again"));
+  if (talking) notify("again", own("say_again"));
+}
+
+/** Speech may be lost with the connection even after the button's release. */
+function dropped() {
+  cancel();
+  if (unanswered.length) {
+    unheard = unanswered.at(-1);
+    notify("again", own("say_again"));
+  }
+  unanswered = [];
+}
+
+/** The patient may not be able to read the notice. */
+function askAloud() {
+  if (unheard === "patient") send({ type: "prompt", id: "say-again" });
+  unheard = null;
 }
 
 function showLevel(level) {
@@ -160,8 +182,13 @@ on("changed", draw);
 on("stopped", () => mode === "hands_free" || finish());
 on("sent", ({ type }) => type === "phrase" && mode === "turns" && finish()); // or its sound would wait
 on("error", ({ lane }) => lane === "speech" && cancel());
-on("offline", cutOff);
+on("sent", ({ type }) => ["talk", "say", "phrase"].includes(type) && dismiss("again"));
+on("done", ({ lane }) => lane === "speech" && unanswered.shift());
+on("offline", dropped);
+on("changed", askAloud);
 on("cleared", () => {
+  [unanswered, unheard] = [[], null];
+  dismiss("again");
   cancel();
   closeMicrophone();
 });
