@@ -7,7 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dragoman.errors import InputError
-from dragoman.tables import read_table, write_table
+from dragoman.tables import read_table, scan_table, write_table
+from dragoman.tables.table import Limits
 
 COLUMNS = ["source", "translation"]
 ROWS = [{"source": "The child", "translation": "El niño"}, {"source": "Heart", "translation": "¿Corazón?"}]
@@ -101,9 +102,42 @@ def test_what_cannot_be_read_is_named(saved, text, message):
         read_table(saved(text), COLUMNS)
 
 
-@pytest.mark.parametrize("limit", ["MAX_BYTES", "table.MAX_ROWS", "table.MAX_COLUMNS"])
-def test_a_table_past_a_limit_is_refused(saved, monkeypatch, limit):
-    monkeypatch.setattr(f"dragoman.tables.{limit}", 2)
+@pytest.mark.parametrize(
+    "text",
+    [
+        "```csv\nsource,translation\nThe child,El niño\nHeart,¿Corazón?\n```\n",
+        "| source | translation |\n|---|:---|\n| The child | El niño |\n| Heart | ¿Corazón? |\n",
+        "source,translation\nThe child,El niño\nHeart,¿Corazón?\nTotal,\n",
+        "source;translation\nThe child;El niño\nHeart;¿Corazón?\n\nGRAND TOTAL:;2\n;\n",
+    ],
+)
+def test_markdown_and_a_totals_row_are_not_data(saved, text):
+    assert list(read_table(saved(text), COLUMNS)) == ROWS
+
+
+def test_the_word_total_with_its_translation_is_data(saved):
+    assert len(read_table(saved("source,translation\nSum,\nTotal,Total\n"), COLUMNS)) == 2
+
+
+def test_a_scan_takes_the_first_layout_that_fits_and_can_go_on_past_a_bad_row(saved):
+    path, problems = saved("French\nen,fr\nknee,genou\n2.5,2,5\narm,bras\n"), []
+    scan = scan_table(path, [["en", "fr"], ["fr"]], language=LANGUAGE, bad_row=problems.append)
+    assert [row["fr"] for row in scan.rows] == ["genou", "bras"]
+    assert ["line 4: 3 cells" in str(problem) for problem in problems] == [True]
+
+
+def test_in_a_lone_column_a_comma_is_a_character(saved):
+    assert [row["fr"] for row in read_table(saved('fr\nOui, merci\n"Non; merci"\n'), ["fr"])] == [
+        "Oui, merci",
+        "Non; merci",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("limit", "value"), [("KEPT", Limits(2, 99)), ("KEPT", Limits(99, 2)), ("table.MAX_COLUMNS", 2)]
+)
+def test_a_table_past_a_limit_is_refused(saved, monkeypatch, limit, value):
+    monkeypatch.setattr(f"dragoman.tables.{limit}", value)
     with pytest.raises(InputError, match="over"):
         read_table(saved("a,b,c\n" + "1,2,3\n" * 3))
 

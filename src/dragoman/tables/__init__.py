@@ -6,11 +6,11 @@ from pathlib import Path
 
 from dragoman.errors import InputError
 from dragoman.storage import replacing
-from dragoman.tables.table import MAX_BYTES, Row, Table, Wanted, too_large
-from dragoman.tables.text import read_text, write_text
-from dragoman.tables.workbook import read_workbook, write_workbook
+from dragoman.tables.table import KEPT, SCANNED, Row, Scan, Table, Wanted, refuse
+from dragoman.tables.text import scan_text, write_text
+from dragoman.tables.workbook import scan_workbook, write_workbook
 
-__all__ = ["Row", "Table", "read_table", "write_table"]
+__all__ = ["Row", "Scan", "Table", "read_table", "scan_table", "write_table"]
 
 MAX_CELL_CHARACTERS = 32_767  # Excel's own limit
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -28,14 +28,30 @@ def read_table(
     `language` gives the tag for a heading that names one, else None; such a column goes by its tag, so
     `columns=["fr"]` also finds "French". Cells lose the spaces around them, and empty rows are skipped.
     """
-    path, wanted = Path(path), Wanted(columns, language, min_languages)
+    scan = _scan(Path(path), Wanted([columns], language, min_languages, KEPT))
+    return Table(scan.path, scan.columns, scan.languages, tuple(scan.rows))
+
+
+def scan_table(
+    path: Path | str,
+    layouts: Sequence[Sequence[str]],
+    *,
+    language: Callable[[str], str | None] | None = None,
+    bad_row: Callable[[InputError], None] = refuse,
+) -> Scan:
+    """Like `read_table`, a row at a time, for a far larger table that has any one of several sets of columns.
+
+    `bad_row` is told of each row that cannot be read. Unless it raises, that row is skipped.
+    """
+    return _scan(Path(path), Wanted(layouts, language, 0, SCANNED, bad_row))
+
+
+def _scan(path: Path, wanted: Wanted) -> Scan:
+    wanted.limits.check_size(path, path.stat().st_size)
     with path.open("rb") as file:
-        data = file.read(MAX_BYTES + 1)
-    if len(data) > MAX_BYTES:
-        raise too_large(path)
-    if data.startswith(b"PK\x03\x04"):
-        return read_workbook(path, data, wanted)
-    return read_text(path, data, wanted)
+        data = file.read(wanted.limits.bytes + 1)  # a pipe states no size
+    wanted.limits.check_size(path, len(data))
+    return (scan_workbook if data.startswith(b"PK\x03\x04") else scan_text)(path, data, wanted)
 
 
 def write_table(path: Path | str, columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> None:

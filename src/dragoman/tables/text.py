@@ -1,46 +1,56 @@
 """Tables as text: CSV and tab-separated files."""
 
 import csv
-import io
 import re
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
 from dragoman.errors import InputError
-from dragoman.tables.table import HEADER_WITHIN_ROWS, Record, Table, Wanted, assemble, filled
+from dragoman.tables.table import HEADER_WITHIN_ROWS, Record, Scan, Wanted, assemble, filled
 
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp1251", "cp1256"]
 _SEPARATORS = "\t,;|"
 _FORMULA = re.compile(r"['\s]*[=+\-@]")  # apostrophes count, so that guarding a cell can be undone
+_MARKDOWN = re.compile(r"(?:`{3,}|~{3,})\w*|:?---[-:]*")  # a code fence, or the rule under a header
+_LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|$)")
 _QUOTED = re.compile(r'(?<![^\t\r\n])"((?:[^"]++|"")*+)"(?![^\t\r\n])')
 
 
-def read_text(path: Path, data: bytes, wanted: Wanted) -> Table:
+def decode(data: bytes) -> str | None:
+    """A file's text; None if it is not text."""
     import chardet
 
-    if not data.strip():
-        raise wanted.not_found(path, [])
     try:
         text = data.decode(
-            chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data))["encoding"] or ""
+            chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)["encoding"] or ""
         )
     except (LookupError, UnicodeDecodeError):
-        text = "\0"
-    if "\0" in text:
+        return None
+    return None if "\0" in text else text.removeprefix("\ufeff").rstrip("\x1a")
+
+
+def scan_text(path: Path, data: bytes, wanted: Wanted) -> Scan:
+    text = decode(data) if data else ""
+    if text is None:
         raise InputError(f"{path} is not a table that can be read; save it as .xlsx or as CSV UTF-8")
-    text = text.removeprefix("\ufeff").rstrip("\x1a")
-
-    def head(separator: str) -> list[Record]:
-        return list(islice(_records(path, text, separator, strict=False), HEADER_WITHIN_ROWS))
-
     separators = ",\t;|" if path.suffix.lower() == ".csv" else _SEPARATORS
-    headers = {separator: found for separator in separators if (found := wanted.header(head(separator)))}
+    records = partial(_records, path, text, quoted_tabs=_has_quoted_cells(text))
+    heads = {each: list(islice(records(each, strict=False), HEADER_WITHIN_ROWS)) for each in separators}
+    headers = {each: found for each, head in heads.items() if (found := wanted.header(head))}
     if not headers:
-        firsts = (cells for separator in separators for _, cells in head(separator)[:1])
-        raise wanted.not_found(path, max(firsts, key=filled, default=[]))
-    separator = min(headers, key=lambda s: (filled(headers[s][1]) < 2, headers[s][0], -filled(headers[s][1])))
-    return assemble(path, headers[separator], _records(path, text, separator, strict=True), wanted)
+        raise wanted.not_found(
+            path, max((head[0][1] for head in heads.values() if head), key=filled, default=[])
+        )
+
+    def doubt(separator: str) -> tuple[int | None, ...]:
+        line, cells = headers[separator]
+        splits_sentences = len(cells) == 1 and separator != "\t"  # in a lone column, a comma is just a comma
+        return wanted.layout(cells), filled(cells) < 2, line, -filled(cells), -len(cells), splits_sentences
+
+    separator = min(headers, key=doubt)
+    return assemble(path, headers[separator], records(separator, strict=True), wanted)
 
 
 def write_text(path: Path, grid: list[list[str]], separator: str) -> None:
@@ -56,10 +66,10 @@ def write_text(path: Path, grid: list[list[str]], separator: str) -> None:
         writer.writerows(["'" + cell if _FORMULA.match(cell) else cell for cell in cells] for cells in grid)
 
 
-def _records(path: Path, text: str, separator: str, *, strict: bool) -> Iterator[Record]:
-    literal = separator == "\t" and not _has_quoted_cells(text)
+def _records(path: Path, text: str, separator: str, *, quoted_tabs: bool, strict: bool) -> Iterator[Record]:
+    literal = separator == "\t" and not quoted_tabs
     reader = csv.reader(
-        io.StringIO(text, newline=None),
+        (line[1] + "\n" for line in _LINE.finditer(text)),
         delimiter=separator,
         quoting=csv.QUOTE_NONE if literal else csv.QUOTE_MINIMAL,
         skipinitialspace=True,
@@ -69,7 +79,7 @@ def _records(path: Path, text: str, separator: str, *, strict: bool) -> Iterator
     try:
         for raw in reader:
             cells = [_unguarded(cell).strip() for cell in raw]
-            if any(cells):
+            if any(cells) and not _MARKDOWN.fullmatch("".join(raw).replace(" ", "")):
                 yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:
@@ -82,6 +92,8 @@ def _records(path: Path, text: str, separator: str, *, strict: bool) -> Iterator
 
 def _has_quoted_cells(text: str) -> bool:
     """Whether tab-separated text is quoted as spreadsheets do it, rather than `"` being just a character."""
+    if '"' not in text:
+        return False
     if text.startswith('"') and _QUOTED.match(text) and '"' not in _QUOTED.sub("", text):
         return True
     cells = _QUOTED.findall(text)
