@@ -1,0 +1,152 @@
+"""Two translations of one document, as plain text or Word files."""
+
+import io
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import regex
+
+from dragoman.errors import InputError
+from dragoman.sentences import split_sentences
+from dragoman.storage import replacing
+from dragoman.tables.table import Limits
+from dragoman.tables.text import decode
+from dragoman.teach.exchange.alignment import align
+from dragoman.teach.exchange.exporting import pairs_of
+from dragoman.teach.exchange.tally import Imported, Tally
+from dragoman.teach.exchange.words import add_pairs
+from dragoman.teach.lessons import Lessons, tidy
+from dragoman.teach.records import Pair
+
+FILE_LIMITS = Limits(100_000_000, 0)  # a Word file may hold pictures
+MAX_CHARACTERS, MAX_SENTENCES = 10_000_000, 40_000
+WRAPPED_AT = range(55, 131)
+_UNSEEN = regex.compile(r"[\p{Cc}\u00ad\ufeff]")
+_ENDED = regex.compile(r"\p{Sentence_Terminal}\W{0,3}$")
+
+
+def import_documents(
+    lessons: Lessons, source_path: Path | str, target_path: Path | str, *, author: str = ""
+) -> Imported:
+    """Add the sentences that surely translate each other. The first file is in the language taught from."""
+    paths, tally = (Path(source_path), Path(target_path)), Tally()
+    source, target = map(read_paragraphs, paths)
+    if source == target:
+        raise InputError(f"{paths[0]} and {paths[1]} say the same; give a document and its translation")
+    if _line_for_line(source, target):
+        texts = list(zip(source, target, strict=True))
+    else:
+        source = _sentences(paths[0], source, lessons.pack.source)
+        target = _sentences(paths[1], target, lessons.pack.tag)
+        beads = align(source, target)
+        texts = [bead.texts(source, target) for bead in beads]
+        tally.unmatched = (
+            len(source) + len(target) - sum(len(bead.source) + len(bead.target) for bead in beads)
+        )
+    if not texts:
+        raise InputError(
+            f"no sentence of {paths[0]} surely matches one of {paths[1]}; if they do translate each other, "
+            "put their sentences side by side in a table"
+        )
+    pairs = []
+    for one, other in texts:
+        try:
+            pairs.append(Pair(tidy(one), tidy(other), author=author))
+        except InputError as error:
+            tally.refuse(f"{paths[0]}, at {one[:40]!r}: {error}")
+    with lessons.together():
+        add_pairs(lessons, pairs, tally)
+    return tally.result()
+
+
+def export_documents(lessons: Lessons, source_path: Path | str, target_path: Path | str) -> int:
+    """Write the sentence pairs as two text files that match line for line, and return how many there were."""
+    paths, pairs = (Path(source_path), Path(target_path)), list(pairs_of(lessons, "pairs"))
+    if paths[0].resolve() == paths[1].resolve():
+        raise InputError("give a different name for each of the two documents")
+    for path in paths:
+        if path.suffix.lower() in (".csv", ".tsv", ".xlsx", ".tmx", ".zip", ".docx"):
+            raise InputError(f"{path}: a document is written as plain text; end its name in .txt")
+    with replacing(paths[0]) as source, replacing(paths[1]) as target:
+        source.write_text("".join(f"{pair.source}\n" for pair in pairs), "utf-8")
+        target.write_text("".join(f"{pair.target}\n" for pair in pairs), "utf-8")
+    return len(pairs)
+
+
+def read_paragraphs(path: Path) -> list[str]:
+    FILE_LIMITS.check_size(path, path.stat().st_size)
+    data = path.read_bytes()
+    is_word = data.startswith(b"PK\x03\x04")
+    text = _word_text(path, data) if is_word else decode(data) if data else ""
+    if text is None or data.startswith((b"%PDF", b"{\\rtf")):
+        raise InputError(f"{path} is not a document that can be read; save it as .docx or as UTF-8 text")
+    lines = [
+        " ".join(_UNSEEN.sub(lambda c: " " * c[0].isspace(), line).split()) for line in text.splitlines()
+    ]
+    paragraphs = [line for line in (lines if is_word else _unwrapped(lines)) if line]
+    if not paragraphs:
+        raise InputError(f"{path} has no text")
+    if len(text) > MAX_CHARACTERS or len(paragraphs) > MAX_SENTENCES:
+        raise _too_long(path)
+    return paragraphs
+
+
+def _word_text(path: Path, data: bytes) -> str:
+    import docx
+
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            FILE_LIMITS.check_size(path, sum(member.file_size for member in archive.infolist()))
+        return "\n".join(_word_paragraphs(docx.Document(io.BytesIO(data)).element.body))
+    except InputError:
+        raise
+    except Exception as error:  # python-docx lets every kind of error out of a damaged file
+        raise InputError(f"{path} is damaged or not a Word document; save it as .docx or as text") from error
+
+
+def _word_paragraphs(body: Any) -> Iterator[str]:
+    """In tables too, and with tracked changes accepted: `Paragraph.text` would lose an inserted "not"."""
+    for paragraph in body.xpath(".//w:p[not(ancestor::w:txbxContent)]"):
+        runs = paragraph.xpath(
+            ".//w:r[not(ancestor::w:del or ancestor::w:moveFrom or ancestor::w:txbxContent)]"
+        )
+        yield "".join(run.text for run in runs).replace("\n", " ")
+
+
+def _unwrapped(lines: list[str]) -> list[str]:
+    """Text that was broken at a margin has mostly full lines, which mostly end in the middle of a sentence."""
+    lengths = sorted(len(line) for line in lines if line) or [0]
+    margin = lengths[-1 - len(lengths) // 50]
+    full = [4 * len(line) >= 3 * margin for line in lines]
+    broken = sum(is_full and not _ENDED.search(line) for line, is_full in zip(lines, full, strict=True))
+    if margin not in WRAPPED_AT or 5 * broken < 2 * len(lengths):
+        return lines
+    ends = (" " if is_full else "\n" for is_full in full)
+    return [line.strip() for line in "".join(map(str.__add__, lines, ends)).splitlines()]
+
+
+def _line_for_line(source: list[str], target: list[str]) -> bool:
+    """A corpus with a sentence on each line is taken as it is, unless its lines are seen to slip."""
+    if (
+        len(source) != len(target)
+        or 2 * sum(". " in line and len(line) > 200 for line in source) > len(source) // 2
+    ):
+        return False
+    beads = align(source, target)
+    matched = sum(len(bead.source) for bead in beads)
+    return all(bead.source == bead.target for bead in beads) and 2 * matched >= len(source)
+
+
+def _sentences(path: Path, paragraphs: list[str], tag: str) -> list[str]:
+    sentences = [sentence for paragraph in paragraphs for sentence in split_sentences(paragraph, tag)]
+    if len(sentences) > MAX_SENTENCES:
+        raise _too_long(path)
+    return sentences
+
+
+def _too_long(path: Path) -> InputError:
+    return InputError(
+        f"{path} has over {MAX_SENTENCES:,} sentences or {MAX_CHARACTERS:,} characters; split both documents"
+    )
