@@ -5,19 +5,20 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-from piper import PiperConfig, PiperVoice, SynthesisConfig
+from piper import PhonemeType, PiperConfig, PiperVoice, SynthesisConfig
 from piper.phonemize_espeak import ESPEAK_DATA_DIR
 
+from dragoman.errors import ModelError
 from dragoman.models.runtime import open_onnx
 from dragoman.speak.espeak import readable, within_reach
-from dragoman.speak.voice import known_phonemes
+from dragoman.speak.voice import LOUDNESS, known_phonemes
 from dragoman.turn import Samples
 
 FIRST_FRAMES = 40  # about half a second; each later piece is three times as long
 OVERLAP_FRAMES = 12  # more than the vocoder sees to each side, so the pieces join as if made in one
 SHORT_PHONEMES = 12  # a word or two, with marks of stress and punctuation
 RUN_UP = "1, 2, 3,"  # digits, so that it serves every language
-LOUDNESS = 0.12  # root mean square
+RUN_UP_SOUNDS = "ma, na, ma,"  # for a voice that is given sounds, and never heard a digit
 
 
 class Piper:
@@ -26,13 +27,20 @@ class Piper:
     def __init__(self, folder: Path) -> None:
         self.name = folder.name
         config = PiperConfig.from_dict(json.loads((folder / "voice.json").read_bytes()))
+        if config.phoneme_type not in (PhonemeType.ESPEAK, PhonemeType.TEXT):  # the others download their own
+            raise ModelError(f"the voice {self.name} has a phoneme type other than espeak or text")
         self.rate_hz = config.sample_rate
         self._voice = PiperVoice(open_onnx(folder / "voice.onnx"), config, within_reach(ESPEAK_DATA_DIR))
+        self.espeak_voice = "" if config.phoneme_type == PhonemeType.TEXT else config.espeak_voice
+        """Empty for a voice that is given sounds in place of text."""
+        self.symbols = frozenset(config.phoneme_id_map)
+        self._run_up = RUN_UP if self.espeak_voice else RUN_UP_SOUNDS
         self._tells_durations = len(self._voice.session.get_outputs()) > 1
         self._vocoder = open_onnx(folder / "vocoder.onnx") if (folder / "vocoder.onnx").is_file() else None
         # Piper levels each whole sentence. Pieces need one gain for all, so it is found from a sample.
         self._gain = 1.0
-        self._gain = LOUDNESS / max(float(np.concatenate(list(self.synthesise("1, 2, 3.", 1))).std()), 0.01)
+        sample = np.concatenate(list(self.synthesise(f"{self._run_up[:-1]}.", 1)))
+        self._gain = LOUDNESS / max(float(sample.std()), 0.01)
 
     def check(self, sentence: str) -> None:
         self._phonemes(sentence)
@@ -48,13 +56,13 @@ class Piper:
             yield np.clip(samples * self._gain, -1, 1)
 
     def _phonemes(self, sentence: str) -> list[str]:
-        parts = self._voice.phonemize(readable(sentence, self._voice.config.espeak_voice))
+        parts = self._voice.phonemize(readable(sentence, self.espeak_voice))
         phonemes = [phoneme for part in parts for phoneme in (*part, " ")][:-1]
         return known_phonemes(self.name, phonemes, self._voice.config.phoneme_id_map)
 
     def _after_run_up(self, phonemes: list[str], length: float) -> Samples:
         """The voices learned from sentences and garble a lone word, so it ends a count, which is then cut off."""
-        config, run_up = self._voice.config, self._phonemes(RUN_UP)
+        config, run_up = self._voice.config, self._phonemes(self._run_up)
         careful = SynthesisConfig(
             length_scale=1.15 * length, noise_scale=config.noise_scale / 2, noise_w_scale=0
         )

@@ -7,6 +7,9 @@ from typing import Protocol
 from dragoman.errors import InputError
 from dragoman.turn import Samples
 
+LOUDNESS = 0.12  # root mean square
+ANY_LANGUAGE = {"LATIN", "GREEK", "MICRO", "MODIFIER", "MASCULINE", "FEMININE"}  # drugs, units, ordinals
+
 
 class Voice(Protocol):
     name: str
@@ -18,6 +21,21 @@ class Voice(Protocol):
         """Raise an InputError if any of the sentence would be left unsaid."""
 
     def synthesise(self, sentence: str, speed: float) -> Iterator[Samples]: ...
+
+
+class TaughtVoice:
+    """A voice of a taught pack. It knows better than the pack's name which scripts the language is written in."""
+
+    takes_sounds = True
+
+    def recorded(self, line: str) -> list[tuple[str, bool]]:
+        """The line in parts, each with whether the voice says it as written, from recordings."""
+        return [(line, False)]
+
+
+def scripts(text: str) -> set[str]:
+    letters = {c for c in unicodedata.normalize("NFKC", text) if c.isalpha()}
+    return {unicodedata.name(letter, "UNKNOWN").split()[0] for letter in letters}
 
 
 def known_phonemes(voice: str, phonemes: Sequence[str], known: Container[str]) -> list[str]:

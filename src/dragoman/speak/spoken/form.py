@@ -10,6 +10,7 @@ from dragoman.packs import Pack
 from dragoman.speak.pronunciations import Lexicon
 from dragoman.speak.spoken.abbreviations import Abbreviations
 from dragoman.speak.spoken.calendar import Calendar
+from dragoman.speak.spoken.listed import ListedNumbers
 from dragoman.speak.spoken.nouns import Nouns
 from dragoman.speak.spoken.numerals import Numerals
 from dragoman.speak.spoken.quantities import Quantities
@@ -29,6 +30,7 @@ class SpokenForm:
     def __init__(self, pack: Pack, pronunciations: Mapping[str, str] | None = None) -> None:
         self._pack = pack
         self._data = pack.data("spoken")
+        self.listed = ListedNumbers(pack)
         if self._data:
             try:
                 numerals, nouns = Numerals(self._data), Nouns(self._data)
@@ -49,7 +51,7 @@ class SpokenForm:
         self._lexicon = Lexicon(fixed | {self._written_out(word): said for word, said in fixed.items()})
 
     def say(self, text: str) -> str:
-        """Plain words, with the site's respellings. A language with no `spoken.toml` keeps its digits."""
+        """Plain words, with the site's respellings. With no `spoken.toml`, only listed numbers become words."""
         return self._lexicon.respelled(self._written_out(text))
 
     def for_voice(self, text: str) -> str:
@@ -58,7 +60,7 @@ class SpokenForm:
 
     def _written_out(self, text: str) -> str:
         if not self._data:
-            return text
+            return self.listed.written_out(text)
         text = regex.sub(r"\d", lambda digit: str(int(digit[0])), unicodedata.normalize("NFC", text))
         text = regex.sub(r"[ \t]+", " ", text)
         parts: list[str] = []
