@@ -1,0 +1,85 @@
+"""Word classes: words that can stand in the same places, found by clustering their contexts."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+
+import numpy as np
+
+from dragoman.translate.rules.tables import Array
+from dragoman.translate.rules.words import NUMBER, is_word
+
+CLUSTERED, MAX_FRAME = 600, 12
+DISTANCES = (0.55, 0.5)
+"""The cosine distance within a class, first with words as contexts, then with the first round's classes too."""
+NEAREST = 0.35
+
+
+def word_classes(sentences: Sequence[Sequence[str]]) -> dict[str, str]:
+    """Each word's class, named after its commonest word. A word that fits none well is left out."""
+    counts = Counter(word for sentence in sentences for word in sentence)
+    words = [word for word, _ in counts.most_common() if is_word(word) and word != NUMBER]
+    classes: dict[str, str] = {}
+    for distance in DISTANCES if len(words) > 1 else ():
+        classes = _clustered(words, _vectors(words, sentences, classes), distance)
+    return classes | {NUMBER: NUMBER}
+
+
+def frames(sentence: Sequence[str]) -> Iterator[tuple[int, tuple[str, ...]]]:
+    """The sentence with each word in turn left out. Two sentences with a frame in common are a minimal pair."""
+    for place in range(len(sentence) if 1 < len(sentence) <= MAX_FRAME else 0):
+        yield place, (*sentence[:place], "", *sentence[place + 1 :])
+
+
+def _vectors(words: Sequence[str], sentences: Sequence[Sequence[str]], classes: Mapping[str, str]) -> Array:
+    from scipy.sparse import coo_array
+
+    contexts: dict[Hashable, Counter[str]] = defaultdict(Counter)
+    for sentence in sentences:
+        bare = [word for word in sentence if is_word(word)]
+        padded = [word if is_word(word) else "" for word in ("", *sentence, "")]
+        around = [classes.get(word, word) for word in padded]
+        for place, word in enumerate(sentence):
+            contexts["left", around[place]][word] += 1
+            contexts["right", around[place + 2]][word] += 1
+            contexts["both", around[place], around[place + 2]][word] += 1
+            if classes:
+                contexts["after", padded[place]][word] += 1
+        for place, frame in frames([classes.get(word, word) for word in bare]):
+            contexts[frame][bare[place]] += 1
+    rows = {word: row for row, word in enumerate(words)}
+    shared = [found for found in contexts.values() if len(found) > 1]
+    entries = np.array(
+        [
+            (rows[word], at, count)
+            for at, found in enumerate(shared)
+            for word, count in found.items()
+            if word in rows
+        ],
+        int,
+    ).reshape(-1, 3)
+    values = np.log1p(entries[:, 2])
+    values /= np.sqrt(np.bincount(entries[:, 0], values**2))[entries[:, 0]]
+    vectors = coo_array((values, (entries[:, 0], entries[:, 1])), (len(words), len(shared) + 1)).tocsr()
+    likeness: Array = (vectors @ vectors[:CLUSTERED].T).astype(np.float32).toarray()
+    return likeness
+
+
+def _clustered(words: Sequence[str], likeness: Array, distance: float) -> dict[str, str]:
+    """`likeness` is of every word to each of the commonest, which are clustered. The rest join the nearest."""
+    from scipy.cluster.hierarchy import fcluster, linkage
+    from scipy.spatial.distance import squareform
+
+    size = likeness.shape[1]
+    tree = linkage(squareform(np.clip(1 - likeness[:size], 0, 1), checks=False), "average")
+    labels = fcluster(tree, distance, "distance") - 1
+    members = np.eye(labels.max() + 1, dtype=np.float32)[labels]
+    fits = likeness[size:] @ (members / members.sum(0))
+    several = members.sum(0) > 1
+    fits[:, ~several] = 0
+    labels = np.concatenate((labels, np.where(fits.max(1) > NEAREST, fits.argmax(1), -1)))
+    names: dict[int, str] = {}
+    return {
+        word: names.setdefault(label, word)
+        for word, label in zip(words, labels.tolist(), strict=True)
+        if label >= 0
+    }

@@ -1,0 +1,87 @@
+"""From sentence pairs to a model of both directions."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from dragoman.teach.held_out import direction
+from dragoman.teach.records import Pair
+from dragoman.teach.rules.affixes import affix_rules
+from dragoman.teach.rules.agreement import learn_agreement
+from dragoman.teach.rules.alignment import align
+from dragoman.teach.rules.classes import word_classes
+from dragoman.teach.rules.corpus import Bitext, Text, bitext
+from dragoman.teach.rules.induction import transfer_rules
+from dragoman.teach.rules.kneser_ney import kneser_ney
+from dragoman.teach.rules.memory import examples
+from dragoman.teach.rules.phrases import phrase_table
+from dragoman.teach.rules.sentences import base_forms, shortest_sentences
+from dragoman.translate.rules.arcs import PRIORS, vector
+from dragoman.translate.rules.examples import Examples
+from dragoman.translate.rules.grammar import Grammar
+from dragoman.translate.rules.model import Statistics
+from dragoman.translate.rules.statements import Statement, WordClass, writable
+from dragoman.translate.rules.tables import Language, PhraseTable
+from dragoman.translate.rules.translator import Decoder
+
+CLASS_WORDS, RULE_WORDS = 40_000, 12_000
+"""How much text the slower learners read."""
+
+
+@dataclass(frozen=True)
+class Learned:
+    statistics: Statistics
+    statements: Mapping[str, list[Statement]]
+    examples: Mapping[str, Examples]
+
+    def decoder(self, way: str) -> Decoder:
+        return self.statistics.decoder(way, Grammar(self.statements[way]), self.examples[way])
+
+
+def learn(
+    pairs: Sequence[Pair],
+    tags: tuple[str, str],
+    texts: Sequence[str] = (),
+    progress: Callable[[float], None] = lambda done: None,
+) -> Learned:
+    """`texts` are further sentences of the second language, for its language model."""
+    aligned = align(bitext(pairs), lambda done: progress(done / 2))
+    sides = {direction(*tags): aligned, direction(*tags[::-1]): aligned.reversed()}
+    tables, statements = {}, {}
+    for way, side in sides.items():
+        tables[way] = phrase_table(side)
+        statements[way] = _statements(side, tables[way])
+        progress(0.5 + 0.22 * len(tables))
+    # Ids follow the order of first sight, so those of the pairs stay the same with more text after them.
+    wider = Text([*(pair.target for pair in pairs), *texts]) if texts else aligned.target
+    languages = {
+        tags[0]: _language(aligned.source, aligned.source),
+        tags[1]: _language(aligned.target, wider),
+    }
+    statistics = Statistics(languages, tables, dict.fromkeys(sides, vector(PRIORS)))
+    return Learned(statistics, statements, examples(pairs, tags))
+
+
+def _language(translated: Text, whole: Text) -> Language:
+    counts = np.bincount(translated.ids, minlength=len(whole.words)).astype(np.int32)
+    model = kneser_ney(whole.ids, whole.lengths, len(whole.words))
+    return Language(whole.words, whole.spelling(), translated.stem_last, counts, *model)
+
+
+def _statements(aligned: Bitext, table: PhraseTable) -> list[Statement]:
+    more = shortest_sentences(aligned, CLASS_WORDS)
+    classes = word_classes([sentence.source for sentence in more])
+    sentences = more[: np.searchsorted(np.cumsum([len(each.source) for each in more]), RULE_WORDS)]
+    bases, agreement = base_forms(aligned), learn_agreement(sentences, classes)
+    members = defaultdict(list)
+    for word, name in classes.items():
+        if writable(word) and "," not in word:
+            members[name].append(word)
+    return [
+        *transfer_rules(sentences, classes, bases, agreement),
+        *affix_rules(aligned, table, bases),
+        *agreement.statements,
+        *(WordClass(tuple(words)) for words in members.values()),
+    ]
