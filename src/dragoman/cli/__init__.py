@@ -20,6 +20,7 @@ COMMAND_MODULES: tuple[str, ...] = (
     "phrases",
     "site",
     "teach",
+    "evaluate",
 )
 """Each has `add_commands(commands)`, which adds parsers whose `run(args)` returns the exit status."""
 

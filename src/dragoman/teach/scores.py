@@ -52,6 +52,10 @@ class Score:
         """Each sentence's own score."""
         return [self.formula(counts) for counts in self.counts.tolist()]
 
+    def among(self, chosen: Sequence[bool]) -> "Score":
+        """The score of some of the sentences."""
+        return Score(self.signature, self.counts[np.array(chosen)], self.formula)
+
     def gap(self, other: "Score") -> tuple[float, float, float]:
         """This score less another on the same sentences, and the two ends of that gap's paired interval."""
         if len(self.counts) != len(other.counts):

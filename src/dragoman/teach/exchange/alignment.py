@@ -7,9 +7,9 @@ import numpy as np
 from dragoman.teach.exchange.evidence import Text, weigh
 from dragoman.teach.exchange.lattice import Band, Bead, likely_beads
 
-SURE, TO_LEARN_FROM = 0.9, 0.7
+SURE, TO_LEARN_FROM = 0.95, 0.7
 PASSES = 3
-COMPANY = 12
+COMPANY, BEYOND_LUCK = 12, 50  # beads
 REACH = 15
 """Sentences each side of the path that are searched, besides those of its longest gap."""
 MAX_POINTS = 2_000_000
@@ -29,7 +29,9 @@ def align(source: Sequence[str], target: Sequence[str]) -> list[Bead]:
         known = [bead for bead in beads if bead.probability > TO_LEARN_FROM]
         band = _band(texts, known, REACH + _longest_gap(texts, known))
         beads = likely_beads(band, weigh(*texts, band, known))
-    return [bead for bead in _in_company(beads, min(map(len, texts))) if bead.probability > SURE]
+    shorter = min(map(len, texts))
+    sure = [bead for bead in _in_company(beads, shorter) if bead.probability > SURE]
+    return sure if len(sure) >= min(shorter / 5, BEYOND_LUCK) else []
 
 
 def _in_company(beads: list[Bead], sentences: int) -> list[Bead]:

@@ -10,7 +10,7 @@ from dragoman.teach.exchange import archive, words
 from dragoman.teach.exchange.clips import AUDIO, Clips, add_recordings
 from dragoman.teach.exchange.headings import Headings
 from dragoman.teach.exchange.tally import Imported, Tally
-from dragoman.teach.exchange.tmx import scan_tmx
+from dragoman.teach.exchange.tmx import TMX, scan_tmx
 from dragoman.teach.lessons import Lessons
 
 SAMPLE_ROWS = 50
@@ -50,7 +50,7 @@ def _import_table(lessons: Lessons, path: Path, clips: Clips, author: str, tally
     layouts = [(AUDIO, tag), (source, tag), ("word", "pronunciation"), tuple(field.COLUMNS[:2]), (tag,)]
     if path.suffix.lower() == ".docx":
         raise InputError(f"{path} is a document, not a table; import it together with its translation")
-    if path.suffix.lower() in (".tmx", ".xml"):
+    if path.suffix.lower() in TMX:
         scan = scan_tmx(path, (source, tag), headings, tally.refuse)
     else:
         scan = scan_table(path, layouts, language=headings, bad_row=tally.refuse)

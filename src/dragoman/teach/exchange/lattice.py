@@ -16,7 +16,7 @@ Ints = NDArray[np.int64]
 
 SHAPES = {(1, 1): 0.86, (2, 1): 0.04, (1, 2): 0.04, (2, 2): 0.004, (3, 1): 0.004, (1, 3): 0.004}
 """How many sentences a bead has on each side, and how often, after Gale and Church (1993)."""
-OPEN_GAP, SKIP = np.log(0.1), np.log(0.3)
+OPEN_GAP, SKIP = np.log(0.1), np.log(0.25)
 NEVER = -1e9
 
 

@@ -12,6 +12,7 @@ from dragoman.storage import replacing
 from dragoman.tables import Row, Scan
 from dragoman.tables.table import SCANNED, refuse
 
+TMX = (".tmx", ".xml")
 KIND = "kind"
 _LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 _CODES = {"bpt": "", "ept": "", "it": "", "ut": "", "ph": " "}

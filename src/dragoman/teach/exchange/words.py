@@ -32,6 +32,11 @@ def words_in(row: Row, column: str) -> str:
     return text
 
 
+def is_spacer(row: Row, columns: Iterable[str]) -> bool:
+    """Dashes or the like in every column are as good as an empty row."""
+    return all(_FILLER.fullmatch(row.cells[column]) for column in columns)
+
+
 def kind_of(source: str, target: str) -> Kind:
     """A row is judged by itself, so a list may mix terms with sentences and its order makes no difference."""
     short = source.count(" ") < TERM_WORDS and target.count(" ") < 2 * TERM_WORDS
@@ -41,9 +46,7 @@ def kind_of(source: str, target: str) -> Kind:
 def pairs_in(rows: Iterator[Row], source: str, target: str, author: str, tally: Tally) -> Iterator[Pair]:
     while block := list(islice(rows, BLOCK_ROWS)):
         good, pairs = [], []
-        for row in block:
-            if _FILLER.fullmatch(row.cells[source] + row.cells[target]):
-                continue  # a rule or a spacer: as good as an empty row
+        for row in (row for row in block if not is_spacer(row, (source, target))):
             with tally.trying(row):
                 texts = words_in(row, source), words_in(row, target)
                 pairs.append(

@@ -1,0 +1,29 @@
+"""A recording played in as if it were being spoken."""
+
+import time
+from collections.abc import Iterator
+
+from dragoman.audio import RATE_HZ
+from dragoman.turn import Samples
+
+
+class Microphone:
+    """The interpreter works while someone talks, so its delay shows only with sound that comes at this pace."""
+
+    def __init__(self, samples: Samples, packet_samples: int = 512) -> None:
+        self._samples, self._packet, self._started = samples, packet_samples, time.perf_counter()
+
+    def __iter__(self) -> Iterator[Samples]:
+        self._started = time.perf_counter()
+        for start in range(0, len(self._samples), self._packet):
+            chunk = self._samples[start : start + self._packet]
+            time.sleep(max(0, (start + len(chunk)) / RATE_HZ - self.since_start_s))
+            yield chunk
+
+    @property
+    def since_start_s(self) -> float:
+        return time.perf_counter() - self._started
+
+    @property
+    def since_end_s(self) -> float:
+        return self.since_start_s - len(self._samples) / RATE_HZ
