@@ -189,7 +189,7 @@ def _find_in(source: Path, model: Model) -> Path:
 
 
 def _convert(model: Model, source: Path, target: Path, remedy: str) -> None:
-    from dragoman.models import convert, piper_graph, whisper_graph
+    from dragoman.models import convert, piper_graph, pruning, whisper_graph
 
     converters = {
         "whisper": whisper_graph.convert_whisper,
@@ -197,6 +197,7 @@ def _convert(model: Model, source: Path, target: Path, remedy: str) -> None:
         "m2m100": convert.convert_m2m100,
         "t5": convert.convert_t5,
         "bert": convert.convert_bert,
+        "bert-latin": pruning.convert_bert_latin,
     }
     target.mkdir()
     try:
