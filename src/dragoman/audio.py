@@ -106,7 +106,7 @@ def resample(samples: Samples, from_hz: int, to_hz: int = RATE_HZ) -> Samples:
 
 
 def pcm16(samples: Samples) -> bytes:
-    return (np.clip(samples, -1, 1) * 32767).astype("<i2").tobytes()
+    return np.clip(np.round(samples * 32768), -32768, 32767).astype("<i2").tobytes()
 
 
 def write_wav(path: Path | str, speech: Iterable[Speech]) -> bool:

@@ -39,10 +39,10 @@ SMALL_RECOGNISER, SMALL_MB = "whisper-base", 600
 
 
 class Engines:
-    """`packs` are folders to use without installing them; `models` are names to prefer to the catalogue's choice.
+    """`packs` are folders to use without installing them; `models` are names to prefer to the catalogue's.
 
     Idle models are unloaded to keep the process within `memory_mb`, by default half of the machine's memory.
-    `small` is for a small device: a smaller recogniser and encoder, a budget of 600 MB, and one core for the whole process.
+    `small` is for a small device: smaller models, a budget of 600 MB, and one core for the whole process.
     """
 
     def __init__(

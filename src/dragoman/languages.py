@@ -21,6 +21,7 @@ __all__ = [
     "export_pack",
     "install",
     "install_pack",
+    "models_in_use",
     "remove",
     "restore_pack",
     "survey",
@@ -137,6 +138,18 @@ def remove(engines: Engines, pack: Pack) -> list[str]:
         installing.uninstall(pack.tag)
         gone.append(f"the {pack.name} pack")
     return gone
+
+
+def models_in_use(engines: Engines, packs: Sequence[Pack]) -> list[Model]:
+    """The best that is here for each job of these languages, and what those share."""
+    pairs = (engines.chooser.translators(a.tag, b.tag) for a, b in itertools.permutations(packs, 2))
+    jobs = [
+        *(ranked for pack in packs for ranked in _jobs(engines, pack).values()),
+        *pairs,
+        [engines.encoder_model],
+    ]
+    best = [model for ranked in jobs for model in list(filter(engines.store.has, ranked))[:1]]
+    return list(dict.fromkeys([*best, *(catalogue().model(model.needs) for model in best if model.needs)]))
 
 
 def install_pack(path: Path) -> Pack:

@@ -21,6 +21,8 @@ COMMAND_MODULES: tuple[str, ...] = (
     "site",
     "teach",
     "evaluate",
+    "bundle",
+    "doctor",
 )
 """Each has `add_commands(commands)`, which adds parsers whose `run(args)` returns the exit status."""
 

@@ -179,7 +179,7 @@ def export(args: argparse.Namespace) -> int:
 
 
 def _imported(args: argparse.Namespace, path: Path, imported: "Imported") -> int:
-    record = {"file": str(path), "added": dict(imported.added), "problems": imported.problems}
+    record = {"file": str(path), **asdict(imported)}
     show(args, record, f"{path}: {imported.summary()}")
     for problem in imported.problems:
         tell(problem)

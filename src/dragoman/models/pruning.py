@@ -1,4 +1,4 @@
-"""The sentence encoder for a small device. Most of its weight is its vocabulary, and half of that is in other scripts."""
+"""The sentence encoder for a small device. It is mostly vocabulary, and half of that is in other scripts."""
 
 import json
 from pathlib import Path

@@ -3,7 +3,7 @@
 import json
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import asdict, dataclass, field
 from importlib import import_module
 from pathlib import Path
@@ -133,11 +133,12 @@ def _build(lessons: Lessons, part: str, job: Job, *, again: bool, force: bool) -
     with lock(target):
         sweep(target)
     try:
-        with replacing(target) as out:
+        with ExitStack() as until_swapped, replacing(target) as out:
             out.mkdir()
             new = module.build(lessons, out, job)
             new |= {"learned_from": learned_from, "seconds": round(time.monotonic() - started, 1)}
             (out / SCORES).write_text(json.dumps(new, ensure_ascii=False), "utf-8")
+            until_swapped.enter_context(lock(target))  # against a volunteer's correction
             _require_consent(lessons, new, job)
             if not force:
                 _require_no_worse(pack, part, out, new)

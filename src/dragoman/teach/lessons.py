@@ -6,6 +6,7 @@ write at once, and the pack stays one folder that can be copied.
 
 import hashlib
 import json
+import shutil
 import sqlite3
 import threading
 import unicodedata
@@ -193,6 +194,8 @@ class Lessons:
                 r.path for r in self.recordings()
             }:
                 path.unlink()
+            for draft in (self.pack.folder / RECORDINGS).glob(".*.partial"):
+                shutil.rmtree(draft)
 
     def add_requests(self, requests: Iterable[Request]) -> int:
         texts = [[each.language, *map(tidy, (each.heard, each.translation, each.note))] for each in requests]
