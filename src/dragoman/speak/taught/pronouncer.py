@@ -10,6 +10,7 @@ from typing import Self
 import numpy as np
 
 from dragoman.packs import Pack
+from dragoman.speak.taught.alignment import unlikeness
 from dragoman.speak.taught.files import reading
 from dragoman.speak.taught.phonetics import Sounds
 from dragoman.speak.taught.rules import Network, Rules, Symbols
@@ -69,7 +70,9 @@ class Pronouncer:
     def guess(self, words: Sequence[str]) -> list[tuple[Sounds, float]]:
         """The sounds by rule, each with the rules' own probability: 0 where the spelling had to stand in."""
         spelled = [spell(word, self.related) for word in words]
-        ruled = iter(self.rules.apply([word for word in spelled if word]) if self.rules else ())
+        ruled = iter(
+            self.rules.apply([list(map(self._stand_in, w)) for w in spelled if w]) if self.rules else ()
+        )
         guesses = []
         for word in spelled:
             hints = [letter.hint for letter in word]
@@ -80,6 +83,16 @@ class Pronouncer:
             )
             guesses.append((sum(blended, ()) or sum(hints, ()), probability * all(known)))
         return guesses
+
+    def _stand_in(self, letter: Letter) -> Letter:
+        """For a letter that the rules never saw, the most similar one, so that its neighbours are read rightly."""
+        if letter.written in self.heard:
+            return letter
+        return min(self._alphabet, key=lambda known: unlikeness(known.hint, letter.hint), default=letter)
+
+    @cached_property
+    def _alphabet(self) -> list[Letter]:
+        return [letter for written in self.heard for letter in spell(written)]
 
     def _has_heard(self, letter: Letter) -> bool:
         hints = self.heard.get(letter.written, ())

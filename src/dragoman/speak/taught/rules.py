@@ -142,7 +142,7 @@ class Rules:
         by_length = defaultdict(list)
         for at, word in enumerate(words):
             by_length[len(word)].append(at)
-        found = {}
+        found: dict[int, tuple[list[Sounds], float]] = {}
         for length, places in by_length.items():
             size = max(1, BATCH_LETTERS // length)
             for batch in (places[start : start + size] for start in range(0, len(places), size)):
@@ -154,7 +154,7 @@ class Rules:
         for network, step in ((self.forward, 1), (self.backward, -1)):
             seen = np.stack([self.symbols.surroundings(word[::step]) for word in words])[:, None]
             readers.append((network, network.look(seen), self.symbols.barred[seen[..., 0]], step))
-        proposed = np.concatenate([self._search(*reader)[..., ::step] for *reader, step in readers], 1)
+        proposed = np.concatenate([self._search(*reader[:3])[..., :: reader[3]] for reader in readers], 1)
         scores = np.zeros(proposed.shape[:2])  # [words, proposals]
         for network, looked, barred, step in readers:
             labels = proposed[..., ::step]

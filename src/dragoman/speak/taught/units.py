@@ -31,6 +31,7 @@ PLACES = 8  # syllables are counted up to this from the ends of a phrase
 SOUND, HALF, NEAR, FAR, BEYOND, VOWEL_BEFORE, VOWEL_AFTER, WORD_EDGE, FROM_START, TO_END, ASKING = range(11)
 CANDIDATES = 60
 PAUSE_S = 0.2
+DYING_AWAY = RATE_HZ // 20  # kept after a last unit that a pause followed
 # Weights of the costs.
 OTHER_SOUND, OTHER_NEAR, OTHER_FAR, OTHER_EDGE = 8.0, 1.0, 0.25, 0.1
 TARGET, DOUBT, JOIN, ANY_JOIN = 1.0, 0.3, 1.0, 0.2
@@ -120,17 +121,18 @@ class BuiltVoice(TaughtVoice):
         same_half = np.flatnonzero(rows[:, HALF] == half)
         distances = self._distances[sound, rows[same_half, SOUND]]
         enough = min(CANDIDATES, len(distances)) - 1
-        return same_half[distances <= np.partition(distances, enough)[enough]]
+        return np.asarray(same_half[distances <= np.partition(distances, enough)[enough]])
 
     def _say(self, phrase: Sequence[Word]) -> Samples:
         ids = [
             [self._ids[near] for each in word.sounds for near in nearest(each, self._ids)] for word in phrase
         ]
         spans: list[tuple[int, int]] = []
-        for start, end in self._units.spans[
-            self._select(contexts(ids, self._vowels, phrase[-1].mark == QUESTION))
-        ]:
+        chosen = self._select(contexts(ids, self._vowels, phrase[-1].mark == QUESTION))
+        for start, end in self._units.spans[chosen]:
             spans.append((spans.pop()[0] if spans and spans[-1][1] == start else start, end))
+        if self._units.contexts[chosen[-1], NEAR] == SILENCE:
+            spans[-1] = spans[-1][0], spans[-1][1] + DYING_AWAY
         return np.clip(self._sound.joined(spans), -1, 1)
 
     def _select(self, wanted: Ids) -> list[int]:

@@ -16,7 +16,8 @@ WINDOW, PITCH_WINDOW, FFT = 400, 640, 512
 BANDS, CEPSTRA = 32, 13
 LOWEST_HZ, HIGHEST_HZ = 65, 450
 VOICED = 0.6  # autocorrelation
-QUIETEST = 1e-4  # root mean square of the loudest frame, below which a take is silence
+QUIETEST = 1e-4  # root mean square of its loudest part, below which a take is silence
+SHORTEST_WORD, LONGEST_CLOSURE = 5, 20  # frames
 KEPT_SILENCE, PHRASE_SILENCE = 15 * HOP, 5 * HOP
 
 
@@ -30,18 +31,21 @@ class Take:
 
 
 def prepared(samples: Samples) -> Take | None:
-    """None if it is silent. The threshold errs toward keeping noise, so that no weak consonant is cut off."""
+    """None if it is silent. Clicks that stand apart from the speech go; weak consonants beside it stay."""
     samples = np.pad(samples - samples.mean(), (0, -len(samples) % HOP))
     levels = samples.reshape(-1, HOP).std(1)
-    peak = levels.max()
+    peak = np.sort(levels)[-min(SHORTEST_WORD, len(levels))]  # a click may be louder, but is shorter
     if peak < QUIETEST:
         return None
-    loud = np.flatnonzero(levels > np.clip(2.5 * np.percentile(levels, 5), peak / 150, peak / 20))
-    start, end = int(loud[0]) * HOP, (int(loud[-1]) + 1) * HOP
+    loud = np.flatnonzero(levels > np.clip(2.5 * np.percentile(levels, 5), peak / 100, peak / 20))
+    bursts = np.split(loud, np.flatnonzero(np.diff(loud) > LONGEST_CLOSURE) + 1)
+    spoken = [each for each in bursts if np.sum(levels[each] > peak / 20) >= SHORTEST_WORD] or bursts
+    start, end = int(spoken[0][0]) * HOP, (int(spoken[-1][-1]) + 1) * HOP
+    levels = levels[start // HOP : end // HOP]
     speech = np.sqrt(np.mean(levels[levels > peak / 10] ** 2))
-    gain = np.float32(min(LOUDNESS / speech, 0.98 / np.abs(samples).max()))
     first = max(0, start - KEPT_SILENCE)
-    kept = samples[first : end + KEPT_SILENCE] * gain
+    kept = samples[first : end + KEPT_SILENCE]
+    kept = kept * np.float32(min(LOUDNESS / speech, 0.98 / np.abs(kept).max()))
     return Take(kept, max(0, start - first - PHRASE_SILENCE), min(len(kept), end - first + PHRASE_SILENCE))
 
 
@@ -61,7 +65,8 @@ def log_pitch(samples: Samples) -> Floats:
     correlation = correlation[:, lags] / (correlation[:, :1] + 1e-4)
     strength = correlation[:-1] / correlation[-1]
     pitches = np.log(RATE_HZ / lags)
-    voiced = np.flatnonzero(strength.max(1) > VOICED)
+    levels = frames.std(1)
+    voiced = np.flatnonzero((strength.max(1) > VOICED) & (levels > levels.max() / 15))
     if not len(voiced):
         return np.full(len(frames), pitches.mean(), np.float32)
     usual = np.median(pitches[(strength[voiced] + 0.1 * pitches).argmax(1)])
@@ -75,7 +80,7 @@ def with_slopes(frames: Floats) -> Floats:
 
     def slope(values: Floats) -> Floats:
         padded = np.pad(values, ((2, 2), (0, 0)), "edge")
-        return (padded[3:-1] - padded[1:-3] + 2 * (padded[4:] - padded[:-4])) / 10
+        return np.asarray(padded[3:-1] - padded[1:-3] + 2 * (padded[4:] - padded[:-4])) / 10
 
     return np.concatenate([frames, slope(frames), slope(slope(frames))], 1)
 
