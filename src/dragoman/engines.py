@@ -118,31 +118,25 @@ class Engines:
     def speaker(self, pack: Pack, voice: str | None = None) -> Speaker:
         """With the best voice that can be had, or the one named."""
         own = self._once(("own voices", pack.tag), lambda: self.own_voices(pack))
-        if own and voice in (None, *own):
-            from dragoman.speak.taught import open_voice
+        if not own or voice not in (None, *own):
+            return Speaker(pack, self._catalogued_voice(pack, voice, own), self.spoken_form(pack))
+        from dragoman.speak.taught import open_voice
 
-            name = voice or own[0]
-            folder = pack.learned("piper" if name == "imported" else "voice") or pack.folder / LEARNED
-            load = partial(open_voice, pack, name, self.lender)
-            return Speaker(
-                pack,
-                self.residents.get((pack.folder, name), folder, load, self._reloads),
-                self.spoken_form(pack),
-            )
-        model = self._once(("voice", pack.tag, voice), lambda: self._voice_model(pack, voice, own))
+        name = voice or own[0]
+        folder = pack.learned("piper" if name == "imported" else "voice") or pack.folder / LEARNED
+        otherwise = partial(self._catalogued_voice, pack, None, own) if len(own) == 1 else None
+        load = partial(open_voice, pack, name, self.lender, otherwise)
         return Speaker(
-            pack, self._resident(model, lambda _: self._voice(model, pack)), self.spoken_form(pack)
+            pack, self.residents.get((pack.folder, name), folder, load, self._reloads), self.spoken_form(pack)
         )
 
     def own_voices(self, pack: Pack) -> list[str]:
-        """A taught language's, best first. It borrows none while the catalogue has a voice for it."""
-        if not pack.source or (
-            self.chooser.voices(pack.tag) and not (pack.learned("voice") or pack.learned("piper"))
-        ):
+        """A taught language's, best first. It borrows none if the catalogue has a voice for it."""
+        if not pack.source:
             return []
         from dragoman.speak.taught import voice_names
 
-        return voice_names(pack)
+        return [name for name in voice_names(pack) if name != "borrowed" or not self.chooser.voices(pack.tag)]
 
     def lenders(self) -> list[Model]:
         """The voices that a taught language may borrow."""
@@ -169,6 +163,10 @@ class Engines:
         raise Unavailable(
             f"there is no usable recogniser for {pack.name}{why}; type, or use prepared phrases"
         )
+
+    def _catalogued_voice(self, pack: Pack, voice: str | None, own: Sequence[str]) -> Voice:
+        model = self._once(("voice", pack.tag, voice), lambda: self._voice_model(pack, voice, own))
+        return self._resident(model, lambda _: self._voice(model, pack))
 
     def _voice_model(self, pack: Pack, voice: str | None, own: Sequence[str]) -> Model:
         ranked = self.chooser.voices(pack.tag)
