@@ -52,7 +52,9 @@ class Device:
             kind, options = http.client.HTTPSConnection, {"context": self.tls}
         headers = {"Content-Type": "application/json"} | self.headers | headers
         with contextlib.closing(kind("127.0.0.1", self.port, timeout=120, **options)) as connection:
-            connection.request(method, path, None if body is None else json.dumps(body), headers)
+            connection.request(
+                method, path, body if isinstance(body, bytes | None) else json.dumps(body), headers
+            )
             response = connection.getresponse()
             if cookie := response.headers["Set-Cookie"]:
                 self.headers["Cookie"] = cookie.partition(";")[0]
@@ -112,7 +114,9 @@ def serving(*arguments, port=0, **options):
     command += [f"--port={port}", "--no-browser", "--json", *arguments]
     with psutil.Popen(command, stdout=subprocess.PIPE, **options) as process:
         try:
-            process.url = json.loads(process.stdout.readline())["url"]
+            if not (line := process.stdout.readline()):
+                raise RuntimeError(f"the server did not start: {process.communicate()[1]}")
+            process.url = json.loads(line)["url"]
             process.port = urlsplit(process.url).port
             yield process
         finally:

@@ -47,6 +47,9 @@ def own_ray(cpus: int) -> Iterator[str]:
                     log_to_driver=False,
                     _temp_dir=logs,
                 )
+        except Exception as error:  # it raises the bare class when it times out
+            raise ModelError(f"Ray did not start ({error}); close other programs, and try again") from error
+        try:
             yield started["gcs_address"]
         finally:
             ray.shutdown()
@@ -74,6 +77,16 @@ def joined_ray(address: str) -> Iterator[str]:
         yield address
     finally:
         ray.shutdown()
+
+
+def confine_replica() -> None:
+    """Serve opens a port on every interface for each replica, even where the rest of Ray is on loopback."""
+    import ray
+    from ray.serve._private import replica
+
+    if _is_loopback(ray.util.get_node_ip_address()):
+        add_port = vars(replica)["add_port_to_grpc_server"]
+        vars(replica)["add_port_to_grpc_server"] = lambda server, _: add_port(server, "127.0.0.1:0")
 
 
 def _configure(settings: dict[str, str]) -> None:

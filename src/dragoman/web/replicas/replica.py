@@ -16,6 +16,7 @@ from dragoman.web.installer import MakeEngines, require_installed
 from dragoman.web.interpreters import VisitInterpreter
 from dragoman.web.messages import Languages
 from dragoman.web.microphone import Abandoned, Microphone
+from dragoman.web.replicas.cluster import confine_replica
 from dragoman.web.replicas.wire import Assembler, Call, Reply, Travelling, frames, packed
 
 KEPT_BACKS = 64  # each is asked for as soon as its turn has been said, or never
@@ -32,6 +33,7 @@ IN_ORDER = (
 
 class Replica:
     def __init__(self, make_engines: MakeEngines) -> None:
+        confine_replica()
         self._engines, self._edition = make_engines(Store(offline=True)), 0
 
     async def attend(

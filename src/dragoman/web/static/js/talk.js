@@ -181,7 +181,11 @@ on("labels", draw);
 on("changed", draw);
 on("stopped", () => mode === "hands_free" || finish());
 on("sent", ({ type }) => type === "phrase" && mode === "turns" && finish()); // or its sound would wait
-on("error", ({ lane }) => lane === "speech" && cancel());
+on("error", ({ lane, message }) => {
+  if (lane !== "speech" || !press) return;
+  cancel();
+  notify("error", message); // sending the cancellation has dismissed it
+});
 on("sent", ({ type }) => ["talk", "say", "phrase"].includes(type) && dismiss("again"));
 on("done", ({ lane }) => lane === "speech" && unanswered.shift());
 on("offline", dropped);
