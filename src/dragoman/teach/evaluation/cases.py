@@ -13,7 +13,7 @@ from dragoman.teach.exchange.headings import Headings
 from dragoman.teach.exchange.slips import slips
 from dragoman.teach.exchange.tally import Tally
 from dragoman.teach.exchange.tmx import TMX, scan_tmx
-from dragoman.teach.exchange.words import is_spacer, words_in
+from dragoman.teach.exchange.words import any_words_in, is_spacer, words_in
 
 MAX_ROWS = 20_000
 
@@ -44,7 +44,7 @@ def read_cases(path: Path, source: Pack, target: Pack, within: Path | None, tall
             raise InputError(f"{path} has over {MAX_ROWS:,} rows; a few hundred give a narrow interval")
         with tally.trying(row):
             if AUDIO in row:
-                said, reference = (words_in(row, column) if row.get(column) else "" for column in columns)
+                said, reference = (any_words_in(row, column) for column in columns)
                 if not (said or reference):
                     raise InputError("it has neither a transcript nor a translation to score against")
                 cases.append(Case(row, said, reference, clips.find(row[AUDIO]), row.get(SPEAKER, "")))

@@ -10,7 +10,7 @@ from dragoman.turn import Samples
 class Microphone:
     """The interpreter works while someone talks, so its delay shows only with sound that comes at this pace."""
 
-    def __init__(self, samples: Samples, packet_samples: int = 512) -> None:
+    def __init__(self, samples: Samples, packet_samples: int = RATE_HZ // 50) -> None:
         self._samples, self._packet, self._started = samples, packet_samples, time.perf_counter()
 
     def __iter__(self) -> Iterator[Samples]:

@@ -86,7 +86,7 @@ class Evaluation:
 
     @cached_property
     def scores(self) -> dict[str, scores.Score]:
-        found = {}
+        found: dict[str, scores.Score] = {}
         if rows := self.translated:
             texts = [row.translation for row in rows], [row.case.reference for row in rows]
             found |= {"chrf": scores.chrf(*texts), "bleu": scores.bleu(*texts)}

@@ -1,5 +1,6 @@
 """A zip of tables with their recordings, which is how a browser sends and takes them."""
 
+import lzma
 import shutil
 import tempfile
 import zipfile
@@ -14,6 +15,7 @@ MAX_BYTES, MAX_FILES, MAX_DEPTH = 4_000_000_000, 60_000, 20
 MAX_SHRINKAGE = 100  # speech shrinks by half at most, and a table to about a tenth
 TABLES = (".csv", ".tsv", ".xlsx", ".tmx")
 _UTF8_NAME = 0x800
+_DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, UnicodeDecodeError)
 
 
 @contextmanager
@@ -25,7 +27,9 @@ def unpacked(path: Path) -> Iterator[Path]:
         try:
             with zipfile.ZipFile(path) as archive:
                 _extract(path, archive, folder)
-        except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeDecodeError) as error:
+        except (*_DAMAGE, OSError) as error:
+            if getattr(error, "errno", None):  # the disk's fault; bzip2's errors have no number
+                raise
             raise InputError(
                 f"{path} is damaged, has a password or is not a zip; zip the folder again"
             ) from error
@@ -44,13 +48,15 @@ def tables_in(folder: Path) -> list[Path]:
 
 
 def _extract(path: Path, archive: zipfile.ZipFile, folder: Path) -> None:
-    members = [member for member in archive.infolist() if not member.is_dir()]
+    members = [member for member in archive.infolist() if not member.filename.endswith(("/", "\\"))]
     size = sum(member.file_size for member in members)
     if len(members) > MAX_FILES or size > MAX_BYTES:
         raise InputError(f"{path} holds over {MAX_FILES:,} files or {MAX_BYTES // 10**9} GB; split it")
     if size > MAX_SHRINKAGE * max(path.stat().st_size, 1_000_000):
         raise InputError(f"{path} unpacks to over {MAX_SHRINKAGE} times its size, as no table or speech does")
     for member in members:
+        if member.header_offset < 0:
+            raise zipfile.BadZipFile(member.filename)
         name = member.filename
         if not member.flag_bits & _UTF8_NAME:  # macOS writes UTF-8 without saying so
             with suppress(UnicodeError):
@@ -61,7 +67,7 @@ def _extract(path: Path, archive: zipfile.ZipFile, folder: Path) -> None:
             raise InputError(
                 f"{path} has a file outside its own folder or far too deep in it: {name[:100]!r}"
             )
-        if name.endswith("\\") or any(part.startswith((".", "~$", "__MACOSX")) for part in parts):
+        if any(part.startswith((".", "~$", "__MACOSX")) for part in parts):
             continue
         try:
             target.parent.mkdir(parents=True, exist_ok=True)

@@ -10,7 +10,7 @@ from dragoman.audio import RATE_HZ, read_audio
 from dragoman.errors import InputError
 from dragoman.tables import Row
 from dragoman.teach.exchange.tally import Tally
-from dragoman.teach.exchange.words import add_pairs, words_in
+from dragoman.teach.exchange.words import add_pairs, any_words_in, words_in
 from dragoman.teach.lessons import Lessons, tidy
 from dragoman.teach.records import Pair
 from dragoman.turn import Samples
@@ -87,7 +87,7 @@ def add_recordings(lessons: Lessons, rows: Iterable[Row], clips: Clips, author: 
     stored, pairs = {recording.path.name for recording in lessons.recordings()}, []
     for path, row in found.items():
         with tally.trying(row):
-            text, translation = words_in(row, tag), words_in(row, source) if row.get(source) else ""
+            text, translation = words_in(row, tag), any_words_in(row, source)
             speaker = lessons.person(row.get(SPEAKER) or UNNAMED)
             if speaker.voice == "withdrawn":
                 raise InputError(f"{speaker.name} has withdrawn consent, so this recording is not kept")

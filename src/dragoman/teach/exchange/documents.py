@@ -9,9 +9,10 @@ from typing import Any
 import regex
 
 from dragoman.errors import InputError
+from dragoman.packs import Pack, Shelf
 from dragoman.sentences import split_sentences
 from dragoman.storage import replacing
-from dragoman.tables.table import Limits
+from dragoman.tables.table import KEPT
 from dragoman.tables.text import decode
 from dragoman.teach.exchange.alignment import align
 from dragoman.teach.exchange.exporting import pairs_of
@@ -19,9 +20,10 @@ from dragoman.teach.exchange.tally import Imported, Tally
 from dragoman.teach.exchange.words import add_pairs
 from dragoman.teach.lessons import Lessons, tidy
 from dragoman.teach.records import Pair
+from dragoman.teach.scores import normalised
 
-FILE_LIMITS = Limits(100_000_000, 0)  # a Word file may hold pictures
 MAX_CHARACTERS, MAX_SENTENCES = 10_000_000, 40_000
+SAMPLE_CHARACTERS = 20_000
 WRAPPED_AT = range(55, 131)
 _UNSEEN = regex.compile(r"[\p{Cc}\u00ad\ufeff]")
 _ENDED = regex.compile(r"\p{Sentence_Terminal}\W{0,3}$")
@@ -35,11 +37,12 @@ def import_documents(
     source, target = map(read_paragraphs, paths)
     if source == target:
         raise InputError(f"{paths[0]} and {paths[1]} say the same; give a document and its translation")
-    if _line_for_line(source, target):
+    _check_order(lessons.pack, paths, source, target)
+    tags = lessons.pack.source, lessons.pack.tag
+    if all(map(_is_listed, (source, target), tags)) and _line_for_line(source, target):
         texts = list(zip(source, target, strict=True))
     else:
-        source = _sentences(paths[0], source, lessons.pack.source)
-        target = _sentences(paths[1], target, lessons.pack.tag)
+        source, target = map(_sentences, paths, (source, target), tags)
         beads = align(source, target)
         texts = [bead.texts(source, target) for bead in beads]
         tally.unmatched = (
@@ -76,7 +79,7 @@ def export_documents(lessons: Lessons, source_path: Path | str, target_path: Pat
 
 
 def read_paragraphs(path: Path) -> list[str]:
-    FILE_LIMITS.check_size(path, path.stat().st_size)
+    KEPT.check_size(path, path.stat().st_size)
     data = path.read_bytes()
     is_word = data.startswith(b"PK\x03\x04")
     text = _word_text(path, data) if is_word else decode(data) if data else ""
@@ -98,7 +101,7 @@ def _word_text(path: Path, data: bytes) -> str:
 
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            FILE_LIMITS.check_size(path, sum(member.file_size for member in archive.infolist()))
+            KEPT.check_size(path, sum(member.file_size for member in archive.infolist()))
         return "\n".join(_word_paragraphs(docx.Document(io.BytesIO(data)).element.body))
     except InputError:
         raise
@@ -127,12 +130,28 @@ def _unwrapped(lines: list[str]) -> list[str]:
     return [line.strip() for line in "".join(map(str.__add__, lines, ends)).splitlines()]
 
 
+def _check_order(pack: Pack, paths: tuple[Path, Path], *documents: list[str]) -> None:
+    """Documents given the wrong way round align just as well. The source language's own phrases tell which is which."""
+    bridge = Shelf().get(pack.source)
+    if bridge and (phrases := bridge.folder / "phrases.tsv").is_file():
+        known = set(normalised(phrases.read_text("utf-8", "replace")).split())
+        samples = (normalised(" ".join(lines)[:SAMPLE_CHARACTERS]).split() for lines in documents)
+        first, second = (sum(word in known for word in words) / (len(words) + 5) for words in samples)
+        if second > max(0.35, 1.7 * first):
+            raise InputError(
+                f"{paths[1]} is the one in {bridge.name}; give it first, and {paths[0].name} second"
+            )
+
+
+def _is_listed(lines: list[str], tag: str) -> bool:
+    """Its lines are mostly single sentences, not paragraphs."""
+    sample = lines[:: 1 + len(lines) // 200]
+    return 4 * sum(len(split_sentences(line, tag)) > 1 for line in sample) <= len(sample)
+
+
 def _line_for_line(source: list[str], target: list[str]) -> bool:
-    """A corpus with a sentence on each line is taken as it is, unless its lines are seen to slip."""
-    if (
-        len(source) != len(target)
-        or 2 * sum(". " in line and len(line) > 200 for line in source) > len(source) // 2
-    ):
+    """Two lists of one length are taken as they are, unless their lines are seen to slip."""
+    if len(source) != len(target):
         return False
     beads = align(source, target)
     matched = sum(len(bead.source) for bead in beads)

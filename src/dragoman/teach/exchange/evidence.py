@@ -32,7 +32,8 @@ class Text:
 
     def lengths(self, count: int) -> Floats:
         """Of the `count` sentences before each point."""
-        return np.maximum(self.ends - self.ends[(np.arange(len(self.ends)) - count).clip(0)], 1)
+        starts: Floats = self.ends[(np.arange(len(self.ends)) - count).clip(0)]
+        return (self.ends - starts).clip(1)
 
     def within(self, span: range) -> set[str]:
         return set().union(*(self.stems[at] for at in span))
@@ -152,8 +153,9 @@ class _Spans:
 
     def sums(self, weights: Floats, points: slice = slice(None)) -> Floats:
         starts = self.starts[points]
-        running = np.concatenate([[0], weights[self.links[starts[0] : starts[-1]]].cumsum()])
-        return np.diff(running[starts - starts[0]])
+        running: Floats = np.concatenate([[0], weights[self.links[starts[0] : starts[-1]]].cumsum()])
+        ends: Floats = running[starts - starts[0]]
+        return ends[1:] - ends[:-1]
 
 
 def _stems(sentence: str) -> set[str]:

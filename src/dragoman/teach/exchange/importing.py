@@ -29,6 +29,8 @@ def import_file(lessons: Lessons, path: Path | str, *, author: str = "", confine
         tally.problems = [problem.replace(str(folder), str(path)) for problem in tally.problems]
     else:
         _import_whole(lessons, [path], path.parent if confined else None, author, tally)
+    if not (tally.added.total() or tally.known or tally.problems or "requests" in tally.added):
+        raise InputError(f"{path} has no rows under its header")
     return tally.result()
 
 

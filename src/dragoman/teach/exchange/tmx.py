@@ -85,9 +85,9 @@ def _units(path: Path) -> Iterator[etree._Element]:
             if _name(next(events)[1]) != "tmx":
                 raise InputError(f"{path} is XML, but not a TMX file")
             for event, element in events:
-                if event == "end" and _name(element) == "tu":
+                if event == "end" and _name(element) == "tu" and (body := element.getparent()) is not None:
                     yield element
-                    del element.getparent()[: element.getparent().index(element)]  # keeps memory flat
+                    del body[: body.index(element)]  # keeps memory flat
         except etree.XMLSyntaxError as error:
             raise InputError(f"{path} is damaged or not a TMX file ({error.msg}); export it again") from error
 

@@ -32,6 +32,11 @@ def words_in(row: Row, column: str) -> str:
     return text
 
 
+def any_words_in(row: Row, column: str) -> str:
+    """Like `words_in`, for a column that may be empty or missing."""
+    return "" if _FILLER.fullmatch(row.get(column, "")) else words_in(row, column)
+
+
 def is_spacer(row: Row, columns: Iterable[str]) -> bool:
     """Dashes or the like in every column are as good as an empty row."""
     return all(_FILLER.fullmatch(row.cells[column]) for column in columns)
