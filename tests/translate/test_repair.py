@@ -3,8 +3,8 @@ import pytest
 from dragoman.translate.glossary import Glossary
 from dragoman.translate.pivot import Pivot
 from dragoman.translate.repair import Checked, Hints, Repairer
-from dragoman.translate.rewording import canonical
-from dragoman.turn import Part
+from dragoman.translate.rewording import canonical, from_vocabulary
+from dragoman.turn import Finding, Part
 
 
 class Table:
@@ -142,3 +142,18 @@ def test_within_is_not_after(repairer):
     said = "Take the pill within three days."
     assert repairer.checker.compare(said, "Prenez la pilule après trois jours.")
     assert not repairer.checker.compare(said, "Prenez la pilule dans les trois jours.")
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "said", "words"),
+    [
+        ("en", "fr", "Give 2 level teaspoons.", "2 cuillères à café rases"),
+        ("en", "es", "Give 3 heaped tablespoons.", "3 cucharadas colmadas"),
+        ("en", "es", "Give 1 level scoop.", "1 medida rasa"),
+        ("fr", "en", "Lavez les cuillères à café.", "teaspoons"),
+    ],
+)
+def test_a_spoon_from_the_vocabulary_agrees_throughout(engines, source, target, said, words):
+    readers = [engines.reader(engines.shelf.find(tag)) for tag in (source, target)]
+    found = from_vocabulary(said, [Finding("unit", "", (0, len(said)))], *readers)
+    assert [term.value for term in found] == [words]

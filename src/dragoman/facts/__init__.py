@@ -4,5 +4,6 @@ from dragoman.facts.checker import Checker
 from dragoman.facts.fact import Fact, Reading
 from dragoman.facts.reader import FactsReader
 from dragoman.facts.senses import Ambiguity, Sense
+from dragoman.facts.vocabulary import is_complete
 
-__all__ = ["Ambiguity", "Checker", "Fact", "FactsReader", "Reading", "Sense"]
+__all__ = ["Ambiguity", "Checker", "Fact", "FactsReader", "Reading", "Sense", "is_complete"]

@@ -23,17 +23,17 @@ def compare_amounts(
         return _bare(a, b, source) or _bare(b, a, translation)
 
     tests: list[Test] = [_same, _on_the_clock, *([_converted] if conversions else []), unit_stands_apart]
-    pairs = [pair for test in tests for pair in _take(said, given, _any_reading(test), _both_certain)]
-    pairs += [pair for test in tests for pair in _take(said, given, _any_reading(test), _either_certain)]
+    pairs = [pair for test in tests for pair in take(said, given, _any_reading(test), _both_certain)]
+    pairs += [pair for test in tests for pair in take(said, given, _any_reading(test), _either_certain)]
     for test in tests:
-        _take(said, given, _any_reading(test), lambda a, b: True)
+        take(said, given, _any_reading(test), lambda a, b: True)
     said = [fact for fact in said if not _implied(fact, translation)]
     given = [fact for fact in given if not _implied(fact, source)]
 
     differences = []
     for likeness in _LIKENESSES:
-        differences += [_changed(a, b) for a, b in _take(said, given, likeness, _worth_pairing)]
-    differences += [_changed(a, b) for a, b in _take(said, given, _unit_dropped, _either_certain)]
+        differences += [_changed(a, b) for a, b in take(said, given, likeness, _worth_pairing)]
+    differences += [_changed(a, b) for a, b in take(said, given, _unit_dropped, _either_certain)]
     differences += [Difference(_kind(fact), fact, None) for fact in said if _required(fact, translation)]
     differences += [Difference(_kind(fact), None, fact) for fact in given if _required(fact, source)]
     return differences, pairs
@@ -45,14 +45,14 @@ def compare_digits(source: Reading, translation: Reading, read: tuple[bool, bool
     `read` tells which of the two languages has one.
     """
     said, given = _numerals(source, read[1]), _numerals(translation, read[0])
-    pairs = _take(said, given, lambda a, b: a.value == b.value, lambda a, b: True)
+    pairs = take(said, given, lambda a, b: a.value == b.value, lambda a, b: True)
     differences = [
         Difference("unit", x, y)
         for a, b in pairs
         if (x := _measured(a, source)) and (y := _measured(b, translation)) and not _same_unit(x, y)
     ]
     differences += [
-        Difference("number", a, b) for a, b in _take(said, given, lambda a, b: True, _either_certain)
+        Difference("number", a, b) for a, b in take(said, given, lambda a, b: True, _either_certain)
     ]
     differences += [Difference("number", fact, None) for fact in said if fact.certain]
     return differences + [Difference("number", None, fact) for fact in given if fact.certain]
@@ -68,7 +68,7 @@ def _numerals(reading: Reading, other_is_read: bool) -> list[Fact]:
             or (other_is_read and fact.kind == "number" and fact.amount != 1),
         )
         for number in reading.numerals
-        for fact in (_split_date(number) if number.kind == "date" else [number])
+        for fact in (split_date(number) if number.kind == "date" else [number])
     ]
     return found + [
         replace(fact, value=figure(amount), certain=False)
@@ -90,7 +90,7 @@ def _atoms(reading: Reading) -> list[Fact]:
     atoms: list[Fact] = []
     for fact in reading.of(*NUMERIC, "month"):
         if fact.kind == "date":
-            atoms += _split_date(fact)
+            atoms += split_date(fact)
         elif fact.kind == "month":
             atoms.append(replace(fact, value=f"month {fact.value}"))
         elif fact.upper is None and fact.times_upper is None:
@@ -102,7 +102,7 @@ def _atoms(reading: Reading) -> list[Fact]:
     return atoms
 
 
-def _split_date(date: Fact) -> Iterator[Fact]:
+def split_date(date: Fact) -> Iterator[Fact]:
     year, month, day = date.value.rsplit("-", 2)
     yield Fact("month", f"month {int(month)}", date.span)
     for number in (day, year):
@@ -110,7 +110,7 @@ def _split_date(date: Fact) -> Iterator[Fact]:
             yield Fact("quantity", str(int(number)), date.span, Fraction(number))
 
 
-def _take(said: list[Fact], given: list[Fact], test: Test, eligible: Test) -> list[Pair]:
+def take(said: list[Fact], given: list[Fact], test: Test, eligible: Test) -> list[Pair]:
     """Remove from both lists, and return, the pairs that pass."""
     pairs, unpaired = [], []
     for a in said:

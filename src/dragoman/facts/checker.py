@@ -13,6 +13,7 @@ from dragoman.facts.fact import NUMERIC, Difference, Fact, Reading
 from dragoman.facts.garbled import breakdown, lost_names, respelled_drugs, untranslated
 from dragoman.facts.messages import finding
 from dragoman.facts.negation import compare_negations
+from dragoman.facts.partial import compare_listed
 from dragoman.facts.reader import FactsReader
 from dragoman.facts.relations import compare_order, compare_roles, compare_ties
 from dragoman.facts.terms import compare_terms
@@ -50,15 +51,15 @@ class Checker:
         self._vocabularies = (
             (self.source_reader.vocabulary, self.target_reader.vocabulary) if translates else None
         )
-        tables = [reader.vocabulary.tables for reader in (self.source_reader, self.target_reader)]
+        one_sided = self.source_reader.vocabulary.tables ^ self.target_reader.vocabulary.tables
         self._one_sided = (
-            (tables[0] ^ tables[1]) - {*NUMERIC, "unit", "name", "invention"} if all(tables) else set()
+            one_sided - {*NUMERIC, "unit", "name", "invention"} if self.scope == "facts" else frozenset()
         )
         self._last: tuple[str, Encoded | None] | None = None
 
     @property
     def scope(self) -> Literal["facts", "digits"]:
-        """What can be compared: only digits, unless both languages have a vocabulary."""
+        """What is sure to be compared: only digits, unless both languages have a complete vocabulary."""
         return (
             "facts" if self.source_reader.has_vocabulary and self.target_reader.has_vocabulary else "digits"
         )
@@ -119,6 +120,10 @@ class Checker:
             raise InputError(
                 f"a text has {count} numbers, negations and names, over the limit of {MAX_COUNTED}; split it"
             )
+        vocabularies = self.source_reader.vocabulary, self.target_reader.vocabulary
+        if self.scope == "digits" and all(vocabulary.tables for vocabulary in vocabularies):
+            yield from compare_listed(said, given, vocabularies)
+            return
         if self.scope == "digits":
             yield from compare_digits(
                 said, given, (self.source_reader.has_vocabulary, self.target_reader.has_vocabulary)

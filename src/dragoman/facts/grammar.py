@@ -37,6 +37,8 @@ class _Node:
     edges: dict[str, "_Node"] = field(default_factory=dict)
     slots: tuple[tuple[str, "_Node"], ...] = ()
     stem_lengths: tuple[int, ...] = ()
+    ending_lengths: tuple[int, ...] = ()
+    insides: tuple[str, ...] = ()
     entries: tuple[_Entry, ...] = ()
 
 
@@ -68,6 +70,12 @@ def expand(pattern: str) -> list[str]:
     return [wording for choice in groups[0] for wording in choice]
 
 
+def _singular_and_plural(pattern: str, wordings: Sequence[str]) -> list[str]:
+    """Endings agree: the plural of "cuillère(s) rase(s)" has both."""
+    plural = wordings[:2] if "|" in pattern else [wordings[0], wordings[-1]][: len(wordings)]
+    return [" ".join(text.split()) for text in plural]
+
+
 class Grammar:
     """Patterns by table and key. docs/facts.md describes their notation."""
 
@@ -84,7 +92,7 @@ class Grammar:
         for pattern in phrases(listed):
             wordings = expand(pattern.removeprefix("?"))
             if not re.search(r"[{<*]", pattern):
-                forms = [" ".join(text.split()) for text in wordings[:2]]
+                forms = _singular_and_plural(pattern.removeprefix("?"), wordings)
                 self._labels.setdefault((table, key), forms)
                 if table == "unit" and len(wordings) == 2:
                     self._unit_forms |= dict.fromkeys(forms, forms)
@@ -125,6 +133,8 @@ class Grammar:
             )
             if steps and piece.endswith("*"):
                 steps[-1] += "*"
+            if steps and piece.startswith("*"):
+                steps[0] = "*" + steps[0]
             self._steps[piece] = steps
         return self._steps[piece]
 
@@ -134,6 +144,10 @@ class Grammar:
             if step[0] == "{":
                 node.slots += ((step[1:-1], node.edges[step]),)
                 self.slots.add(step[1:-1])
+            elif step[0] == step[-1] == "*":
+                node.insides += (step[1:-1],)
+            elif step[0] == "*" and len(step) - 1 not in node.ending_lengths:
+                node.ending_lengths += (len(step) - 1,)
             elif step[-1] == "*" and len(step) - 1 not in node.stem_lengths:
                 node.stem_lengths += (len(step) - 1,)
         return node.edges[step]
@@ -192,7 +206,11 @@ class Chart:
                     found.append(Match(fact, start, end, start - path[0] + index - end + edges))
         if index < len(self._words):
             key = self._words[index].key
-            for step in (key, *(f"{key[:n]}*" for n in node.stem_lengths if n <= len(key))):
+            steps = [key, *(f"{key[:n]}*" for n in node.stem_lengths if n <= len(key))]
+            if node.ending_lengths or node.insides:
+                steps += (f"*{key[-n:]}" for n in node.ending_lengths if n <= len(key))
+                steps += (f"*{inside}*" for inside in node.insides if inside in key)
+            for step in steps:
                 if child := node.edges.get(step):
                     self._walk(table, child, (*path, index + 1), parts, found)
         for slot, child in node.slots:

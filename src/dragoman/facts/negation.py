@@ -11,7 +11,10 @@ _HEDGES = ("stop", "avoid", "lack", "without")
 
 
 def compare_negations(alignment: Alignment) -> list[Difference]:
-    source, translation = alignment.source, alignment.translation
+    return lost_and_added(alignment.source, alignment.translation) or list(_moved(alignment))
+
+
+def lost_and_added(source: Reading, translation: Reading) -> list[Difference]:
     said, given = source.of("negation"), translation.of("negation")
     for a in sorted(said, key=lambda fact: not fact.certain):
         alike = [b for b in given if a.agrees_with(b) and (a.certain or b.certain or a.value != "not")]
@@ -21,8 +24,7 @@ def compare_negations(alignment: Alignment) -> list[Difference]:
     lost = _unanswered(said, given, source, translation)
     added = _unanswered(given, said, translation, source)
     differences = [Difference("negation", fact, None, "negation_lost") for fact in lost]
-    differences += [Difference("negation", None, fact, "negation_added") for fact in added]
-    return differences or list(_moved(alignment))
+    return differences + [Difference("negation", None, fact, "negation_added") for fact in added]
 
 
 def _unanswered(own: list[Fact], spare: list[Fact], reading: Reading, other: Reading) -> list[Fact]:

@@ -31,7 +31,7 @@ class FactsReader:
 
     @property
     def has_vocabulary(self) -> bool:
-        """Without one, only digits and the symbols of units are read."""
+        """A complete one. Without it, only digits and the symbols of units are sure to be read."""
         return self.vocabulary.present
 
     def read(self, text: str) -> tuple[Fact, ...]:
@@ -41,6 +41,13 @@ class FactsReader:
     def parse(self, text: str, taught: Sequence[Fact] = ()) -> Reading:
         """The facts, with the words and clauses that they were found in. `taught` are known beforehand."""
         return self._parse(text, taught)[0]
+
+    def numbers(self, text: str, words: Sequence[Word]) -> list[Fact]:
+        """The numerals among the words of a text. A taught language's number words are in its vocabulary."""
+        if not self.vocabulary.partial:
+            return self.vocabulary.numerals.find(text, words)
+        _, numerals, chart = self._chart(text)
+        return [*(group[0].fact for group in longest(chart.all("number")) if len(group) == 1), *numerals]
 
     def doses(self, text: str) -> tuple[Span, ...]:
         """Where the text gives an amount of medicine: "two tablets", "5 ml", "take two"."""

@@ -50,7 +50,7 @@ def compare_terms(alignment: Alignment) -> Iterator[Difference]:
                 added or _unconfirmed(translation, source),
             )
         for a in list(lost):
-            if b := next((b for b in added if _rivals(a, b, alignment)), None):
+            if b := next((b for b in added if are_rivals(a, b)), None):
                 yield Difference(finding, a, b)
                 lost.remove(a)
                 added.remove(b)
@@ -97,7 +97,7 @@ def _borne_out(fact: Fact, support: list[Fact], own: list[Fact]) -> bool:
     return all(any(agree(twin, mine) and mine.value != broad for mine in own) for twin in narrower)
 
 
-def _rivals(a: Fact, b: Fact, alignment: Alignment) -> bool:
+def are_rivals(a: Fact, b: Fact) -> bool:
     """Whether one stands in the other's place. "Not more" may well be "less"."""
     if a.kind in ("contrast", "comparison") and a.negated != b.negated:
         return False

@@ -10,7 +10,7 @@ from typing import Any
 from dragoman.errors import InputError
 from dragoman.facts.compose import ARITHMETIC, parse_key
 from dragoman.facts.drugs import DrugNames
-from dragoman.facts.fact import NUMERIC
+from dragoman.facts.fact import NUMERIC, within
 from dragoman.facts.grammar import BUILT_IN_SLOTS, Grammar, expand, phrases
 from dragoman.facts.numerals import Numerals
 from dragoman.facts.senses import Senses
@@ -27,13 +27,22 @@ _WORD_LISTS = ("ignore", "break", "filler", "correction", "dangling", "command",
 _COMMON = Path(__file__).with_name("common.toml")
 
 
+def is_complete(pack: Pack) -> bool:
+    """Whether the pack's vocabulary is one by which a word that is not read can be taken to be absent."""
+    data = pack.data("facts")
+    settings = data.get("settings")
+    return bool(data) and not (isinstance(settings, dict) and settings.get("partial") is True)
+
+
 class Vocabulary:
     """A language's patterns and settings, on top of the symbols that all languages share."""
 
     def __init__(self, pack: Pack) -> None:
         data = pack.data("facts")
-        self.present = bool(data)
+        self.present = is_complete(pack)
+        self.partial = bool(data) and not self.present
         self.tables = frozenset(data)
+        self._keys: dict[str, set[str]] = {}
         with self._blaming(pack.folder / "facts.toml"):
             self._read_settings(pack, data.get("settings", {}))
             self.wordings = {key: str(text) for key, text in data.get("wording", {}).items()}
@@ -43,6 +52,10 @@ class Vocabulary:
             self.senses = Senses(pack.data("senses").get("word", []), self.grammar)
         with self._blaming(pack.folder / "drugs.toml"):
             self.drugs = DrugNames(pack)
+
+    def lists(self, table: str, value: str) -> bool:
+        """Whether a word for the value would be read. A drug's name is read in any language."""
+        return self.present or table == "drug" or any(within(value, key) for key in self._keys.get(table, ()))
 
     @contextmanager
     def _blaming(self, path: Path) -> Iterator[None]:
@@ -72,6 +85,8 @@ class Vocabulary:
         self.plural_endings = tuple(listed("plural_endings"))
         self.relative_length = max(0.1, float(settings.get("relative_length", 1)))
         self.negation_comes_last = settings.get("negation_comes_last") is True
+        self.unit_stands = settings.get("unit_stands")
+        """ "before" or "after" its number, if that is known. Only a partial vocabulary needs it."""
         spellings = {
             fold(word, distinct): str(to) for word, to in settings.get("number_spellings", {}).items()
         }
@@ -87,6 +102,7 @@ class Vocabulary:
                 if not isinstance(listed, str):
                     raise InputError(f"{key} in [{table}] must be one text, with commas between its phrases")
                 _check_key(table, key)
+                self._keys.setdefault(table, set()).update([key] * bool(phrases(listed)))
                 self.grammar.add(key if table == "words" else table, key, listed)
 
 

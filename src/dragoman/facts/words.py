@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import regex
 
+from dragoman.terms import term_key
 from dragoman.turn import Span
 
 _TOKEN = regex.compile(
@@ -37,6 +38,11 @@ def fold(word: str, distinct: Container[str] = ()) -> str:
     if word in distinct:
         return word
     return _ACCENTS.sub("", unicodedata.normalize("NFKD", word.translate(_VARIANTS))).translate(_VARIANTS)
+
+
+def is_unspaced(word: str) -> bool:
+    """Whether it is in a script that puts no spaces between words."""
+    return not word.isascii() and len(term_key(word[0] * 2)) > 1
 
 
 def split_words(text: str, distinct: Container[str] = ()) -> list[Word]:

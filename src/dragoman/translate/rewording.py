@@ -31,6 +31,8 @@ def as_clause(translation: str, clause: str) -> str:
 
 def with_digits(sentence: str, reader: FactsReader) -> str:
     """Translators copy digits, and garble "one and a half" or "1,000"."""
+    if reader.vocabulary.partial:  # it may read only a part of a number: the "hundred" of "two hundred"
+        return sentence
     reading, edits = reader.parse(sentence), []
     for fact in reading.of("quantity", "duration"):
         inside = [n for n in reading.numerals if n.kind == "number" and overlap(n.span, fact.span)]
@@ -59,7 +61,10 @@ def from_vocabulary(
             if not _blames(finding, fact):
                 continue
             copied = finding.kind == "untranslated" and fact.kind == "topic"
-            plural = sentence[slice(*fact.span)].endswith(source.vocabulary.plural_endings)
+            written = sentence[slice(*fact.span)].split()  # "cuillères à café", "level teaspoons"
+            plural = any(
+                word.endswith(source.vocabulary.plural_endings) for word in (written[0], written[-1])
+            )
             if fact.kind in ("quantity", "duration"):
                 whole = _amount(fact) and all(
                     p.kind in ("amount", "range", "decimal", "unit") for p in fact.parts

@@ -143,3 +143,8 @@ def test_every_template_reads_back_with_its_facts_in_every_language(book, matche
                 found = matcher.lookup(text, tag)
                 assert found, text
                 assert (found.id, found.values) == (entry.id, values) or found.text == text, text
+
+
+def test_a_phrase_may_choose_its_words_by_the_hour(book):
+    said = book.render("announce.clinic-open", "es", {"day": "today", "time": "01:30", "end_time": "13:00"})
+    assert said.text == "La clínica estará abierta hoy desde la 1:30 hasta las 13:00."

@@ -76,7 +76,7 @@ class Index:
                     self._add(entry.id, text)
 
     def read(self, text: str) -> Sentence:
-        whole, core = tidy(text, self.lexicon, self.reader.vocabulary.numerals)
+        whole, core = tidy(text, self.lexicon, self.reader.numbers)
         return Sentence(text, whole, core, read_gist(core, self.lexicon))
 
     def exact(self, said: Sentence, filled: list[Listed]) -> list[Listed]:

@@ -13,6 +13,7 @@ Choices = Mapping[str, Mapping[str, Entry]]
 """For each slot that is a choice, the row that labels each of its values."""
 _PLURALS = ("zero", "one", "two", "few", "many")
 _NUMBERS = {name for name, slot in TYPED.items() if slot.kind in ("amount", "count")}
+_TIMES = {name for name, slot in TYPED.items() if slot.kind == "time"}
 
 
 @dataclass
@@ -53,6 +54,8 @@ class Realiser:
         value = getattr(self.address, slot) if slot in GENDERED else self.values.get(slot)
         if value is None:
             return ["other"]
+        if slot in _TIMES:
+            return [str(int(value.partition(":")[0])), "other"]
         return [value, *([plural_category(value, self.language)] if slot in _NUMBERS else []), "other"]
 
     def _label(self, fill: Fill) -> str:
@@ -106,7 +109,7 @@ def _check_part(part: Fill | Select, choices: Choices) -> None:
     cases = [case for case, _ in part.options]
     known = ("female", "male") if part.slot in GENDERED else choices.get(part.slot) or _PLURALS
     for case in cases:
-        if case not in (*known, "other") and not (part.slot in _NUMBERS and case.isdecimal()):
+        if case not in (*known, "other") and not (part.slot in _NUMBERS | _TIMES and case.isdecimal()):
             raise InputError(f"{case!r} is not a case of {part.slot}; choose from {', '.join(known)}, other")
     if part.slot not in GENDERED and "other" not in cases:
         raise InputError(f"{{{part.slot}: ...}} needs the case other=")
@@ -115,5 +118,5 @@ def _check_part(part: Fill | Select, choices: Choices) -> None:
 def _check_every_case_shows_its_number(parts: Template) -> None:
     """ "{days: one=day; other=days}" alone would say no number."""
     shown = {part.slot for part in template.walk(parts) if isinstance(part, Fill)}
-    if silent := sorted((template.slots(parts).keys() & _NUMBERS) - shown):
+    if silent := sorted((template.slots(parts).keys() & (_NUMBERS | _TIMES)) - shown):
         raise InputError(f"the number is never said; add {{{silent[0]}}}")

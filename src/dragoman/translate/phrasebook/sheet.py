@@ -82,13 +82,13 @@ def read_sheet(path: Path, shelf: Shelf, *, min_languages: int = 1, skip_unknown
 
     def tag(heading: str) -> str | None:
         pack = None if _COLUMN.fullmatch(heading) else shelf.get(heading)
-        return pack.tag if pack else None
+        return _heading(pack.tag) if pack else None
 
     table = read_table(path, ["id"], language=tag)
-    columns = {name: (name, "") for name in table.languages}
+    columns = {name: (shelf.find(name).tag, "") for name in table.languages}
     for name in table.columns:
         if (parts := _COLUMN.fullmatch(name)) and (language := tag(parts[1])):
-            columns[name] = language, parts[2]
+            columns[name] = shelf.find(language).tag, parts[2]
         elif (
             not skip_unknown
             and name not in (*columns, "id")
@@ -131,7 +131,12 @@ def changed_cells(entry: Entry, base: Entry, place: Callable[[Path], str]) -> di
 
 
 def columns_of(tag: str) -> list[str]:
-    return [f"{tag} {part}".strip() for part in PARTS]
+    return [f"{_heading(tag)} {part}".strip() for part in PARTS]
+
+
+def _heading(tag: str) -> str:
+    """The column `id` is the key, so Indonesian goes by a longer tag."""
+    return "id-id" if tag == "id" else tag
 
 
 def write_sheet(path: Path, rows: Iterable[Mapping[str, str]], languages: Iterable[str]) -> None:

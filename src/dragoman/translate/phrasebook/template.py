@@ -3,7 +3,7 @@
 {days}                              a slot's value
 {place.the}                         a named form of the value's label
 {form#amount}                       the form of the label that agrees with a number
-{days: 1=a day; other={days} days}  a choice by value, by CLDR plural category, or by gender
+{days: 1=a day; other={days} days}  a choice by value, by CLDR plural category, by a time's hour, or by gender
 [ for {days} days]                  left out unless its slots are given
 """
 

@@ -1,14 +1,15 @@
 """A sentence as it was meant to be said: without hesitations, repeats and asides."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
 
-from dragoman.facts.fact import figure
-from dragoman.facts.numerals import Numerals
-from dragoman.facts.words import PAUSES, split_words
+from dragoman.facts.fact import Fact, figure
+from dragoman.facts.words import PAUSES, Word, split_words
 from dragoman.translate.phrasebook.lexicon import Lexicon, spelling
 
+FindNumbers = Callable[[str, Sequence[Word]], Sequence[Fact]]
 MAX_REPEAT_WORDS = 4
 INTERJECTION = "!"
 """Marks the "no" of "No, it hurts", which denies nothing that follows."""
@@ -35,9 +36,9 @@ class Utterance:
         return (*(token.number or token.word for token in self.tokens), "?" * self.question)
 
 
-def tidy(text: str, lexicon: Lexicon, numerals: Numerals) -> tuple[Utterance, Utterance]:
+def tidy(text: str, lexicon: Lexicon, numbers: FindNumbers) -> tuple[Utterance, Utterance]:
     """The sentence without hesitations and repeats; and that without openers, asides and courtesies too."""
-    tokens = _tokens(text, numerals)
+    tokens = _tokens(text, numbers)
     runs = [list(run) for pause, run in groupby(tokens, _is_pause) if not pause]
     parts = [kept for run in runs if (kept := _without("hesitations", run, lexicon))]
     if len(parts) > 1 and _words(parts[0]) in lexicon.lists["answers"] and parts[1][0] != parts[0][0]:
@@ -85,9 +86,9 @@ def _opened(tokens: list[Token], lexicon: Lexicon) -> list[Token]:
     return tokens
 
 
-def _tokens(text: str, numerals: Numerals) -> list[Token]:
+def _tokens(text: str, numbers: FindNumbers) -> list[Token]:
     words = split_words(text)
-    starts = {fact.span[0]: fact for fact in numerals.find(text, words)}
+    starts = {fact.span[0]: fact for fact in numbers(text, words)}
     tokens, done = [], 0
     for _, (start, end) in words:
         if start < done:
