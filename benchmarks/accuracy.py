@@ -3,10 +3,8 @@
 import argparse
 from pathlib import Path
 
-import numpy as np
-
 from benchmarks.peer import faster_whisper, peer_text
-from benchmarks.recordings import PROMPT_LANGUAGES, Clip, accented, noisy, percent, prompts, word_errors
+from benchmarks.recordings import PROMPT_LANGUAGES, Clip, accented, noisy, prompts, word_errors
 from dragoman import Engines, transcribe
 from dragoman.listen.doubts import is_unusable
 
@@ -17,12 +15,12 @@ def heard(engines: Engines, clip: Clip) -> str:
     return " ".join(each.text for each in stretches if not is_unusable(each))
 
 
-def row(name: str, own: np.ndarray, peer: np.ndarray) -> str:
+def row(name: str, results: list[tuple[Clip, str, str]]) -> str:
     """With a 95% interval for the difference, by resampling the clips."""
-    draws = np.random.default_rng(0).integers(len(own), size=(2000, len(own)))
-    low, high = np.percentile([percent(own[draw]) - percent(peer[draw]) for draw in draws], [2.5, 97.5])
-    gap = f"{percent(own) - percent(peer):+.1f} ({low:+.1f} to {high:+.1f})"
-    return f"| {name} | {len(own)} | {percent(own):.1f} | {percent(peer):.1f} | {gap} |"
+    clips, *texts = map(list, zip(*results, strict=True))
+    own, peer = (word_errors(clips, each) for each in texts)
+    gap = "{:+.1f} ({:+.1f} to {:+.1f})".format(*own.gap(peer))
+    return f"| {name} | {len(clips)} | {own.value:.1f} | {peer.value:.1f} | {gap} |"
 
 
 def main() -> None:
@@ -41,11 +39,12 @@ def main() -> None:
     engines, model, results = Engines(), faster_whisper(), []
     print("| Speech | Clips | Dragoman | faster-whisper | Difference |")
     for name, clips in sets.items():
-        own = word_errors(clips, [heard(engines, clip) for clip in clips])
-        peer = word_errors(clips, [peer_text(model, clip.samples, clip.language) for clip in clips])
-        results.append((own, peer))
-        print(row(name, own, peer), flush=True)
-    print(row("All", *map(np.concatenate, zip(*results, strict=True))))
+        found = [
+            (clip, heard(engines, clip), peer_text(model, clip.samples, clip.language)) for clip in clips
+        ]
+        results += found
+        print(row(name, found), flush=True)
+    print(row("All", results))
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ import numpy as np
 from pyrnnoise import RNNoise
 
 from benchmarks.accuracy import heard
-from benchmarks.recordings import noisy, percent, prompts, word_errors
+from benchmarks.recordings import noisy, prompts, word_errors
 from dragoman import Engines
 from dragoman.audio import RATE_HZ, pcm16
 from dragoman.turn import Samples
@@ -41,7 +41,7 @@ def main() -> None:
             clips = [
                 replace(clip, samples=denoise(clip.samples)) for clip in noisy(clean, args.data, ratio_db)
             ]
-            cells.append(f"{percent(word_errors(clips, [heard(engines, clip) for clip in clips])):.1f}")
+            cells.append(f"{word_errors(clips, [heard(engines, clip) for clip in clips]).value:.1f}")
         print(f"| {name} | {' | '.join(cells)} |", flush=True)
 
 

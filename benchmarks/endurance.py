@@ -7,10 +7,10 @@ import time
 import numpy as np
 import psutil
 
-from benchmarks.peer import Microphone
 from benchmarks.recordings import prompts
 from dragoman import Interpreter, Turn
 from dragoman.audio import RATE_HZ
+from dragoman.teach.evaluation.microphone import Microphone
 
 PARTS = 3
 

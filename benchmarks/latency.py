@@ -10,10 +10,11 @@ import time
 
 import numpy as np
 
-from benchmarks.peer import Microphone, faster_whisper, peer_text
+from benchmarks.peer import faster_whisper, peer_text
 from benchmarks.recordings import Clip, prompts
 from dragoman import Engines, Interpreter, Speech, Turn
 from dragoman.sentences import split_sentences
+from dragoman.teach.evaluation.microphone import Microphone
 
 DIRECTIONS = (("fr", "en"), ("es", "en"), ("en", "fr"))
 

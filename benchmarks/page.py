@@ -2,36 +2,23 @@
 
 import argparse
 import contextlib
-import json
 import subprocess
-import sys
 import threading
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
-from urllib.parse import urlsplit
 
 import numpy as np
 from playwright.sync_api import Page, sync_playwright
 
-from benchmarks import browser
+from benchmarks import browser, clients
 from benchmarks.clients import Device
 from benchmarks.recordings import Clip, prompts
 from dragoman import Interpreter, Speech
-from dragoman.audio import RATE_HZ
-from dragoman.turn import Samples
+from dragoman.teach.evaluation.microphone import Microphone
 from dragoman.web.addresses import Addresses
 
-SERVE = [
-    sys.executable,
-    "-c",
-    "import dragoman.cli as c; c.main()",
-    "serve",
-    "--port=0",
-    "--no-browser",
-    "--json",
-]
 ROLES = {"en": "clinician", "fr": "patient"}
 PACKET = 512
 ROOMS = 3
@@ -42,13 +29,10 @@ LONGEST_S = 5
 def serving() -> Iterator[tuple[Addresses, float]]:
     """With the seconds from starting the process to having the page."""
     start = time.perf_counter()
-    with subprocess.Popen(SERVE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
-        try:
-            addresses = Addresses(urlsplit(json.loads(process.stdout.readline())["url"]).port)
-            assert Device(addresses).get("/").status == 200
-            yield addresses, time.perf_counter() - start
-        finally:
-            process.terminate()
+    with clients.serving(stderr=subprocess.DEVNULL) as process:
+        addresses = Addresses(process.port)
+        assert Device(addresses).get("/").status == 200
+        yield addresses, time.perf_counter() - start
 
 
 def spoken_clips(interpreter: Interpreter, count: int) -> list[Clip]:
@@ -66,20 +50,12 @@ def spoken_clips(interpreter: Interpreter, count: int) -> list[Clip]:
     return [clip for pair in zip(*each, strict=True) for clip in pair]
 
 
-def in_real_time(samples: Samples, ended: list[float]) -> Iterator[Samples]:
-    start = time.perf_counter()
-    for at in range(0, len(samples), PACKET):
-        time.sleep(max(0, start + min(at + PACKET, len(samples)) / RATE_HZ - time.perf_counter()))
-        yield samples[at : at + PACKET]
-    ended.append(time.perf_counter())
-
-
 def library_s(interpreter: Interpreter, clip: Clip) -> float:
     """NaN where the turn is held, and so has no sound."""
-    ended: list[float] = []
-    events = interpreter.interpret(in_real_time(clip.samples, ended), clip.language)
-    times = [time.perf_counter() for event in events if isinstance(event, Speech)]
-    return times[0] - ended[0] if times else np.nan
+    microphone = Microphone(clip.samples, PACKET)
+    events = interpreter.interpret(microphone, clip.language)
+    delays_s = [microphone.since_end_s for event in events if isinstance(event, Speech)]
+    return delays_s[0] if delays_s else np.nan
 
 
 def browser_s(page: Page, clip: Clip) -> float:
@@ -106,7 +82,7 @@ def room_s(addresses: Addresses, clips: list[Clip], together: threading.Barrier 
                 together.wait()
                 time.sleep(LONGEST_S - clip.duration_s)
             room.send("talk", role=ROLES[clip.language])
-            for packet in in_real_time(clip.samples, ended := []):
+            for packet in (microphone := Microphone(clip.samples, PACKET)):
                 room.stream(packet)
             room.send("release")
             spoken = (
@@ -114,7 +90,7 @@ def room_s(addresses: Addresses, clips: list[Clip], together: threading.Barrier 
             )
             if spoken:
                 room.until("sound")
-            delays.append(time.perf_counter() - ended[0] if spoken else np.nan)
+            delays.append(microphone.since_end_s if spoken else np.nan)
             room.until("done")
     return delays
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.recordings import Clip, noisy, percent, word_errors
+from benchmarks.recordings import Clip, noisy, word_errors
 from dragoman import Engines
 from dragoman.audio import resample
 from dragoman.listen.whisper import Request
@@ -80,7 +80,7 @@ def main() -> None:
                 or any(term.casefold() in text.casefold() for term in terms)
             )
             rows.append([heard.text, next(expected, heard.text), *(each.text for each in prompted)])
-        cells = (f"{percent(word_errors(clips, list(texts))):.1f}" for texts in zip(*rows, strict=True))
+        cells = (f"{word_errors(clips, list(texts)).value:.1f}" for texts in zip(*rows, strict=True))
         print(f"| {kind} | {' | '.join(cells)} |", flush=True)
 
 

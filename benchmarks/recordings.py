@@ -8,12 +8,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import av
-import jiwer
 import numpy as np
 from num2words import num2words
 
 from dragoman.audio import RATE_HZ, read_audio
 from dragoman.tables import read_table
+from dragoman.teach import scores
 from dragoman.turn import Samples
 
 PROMPTS = Path("/usr/share/asterisk/sounds")
@@ -97,15 +97,6 @@ def plain(text: str, language: str) -> str:
     return " ".join(re.findall(r"\w+", "".join(letters)))
 
 
-def word_errors(clips: list[Clip], heard: list[str]) -> np.ndarray:
-    """For each clip, its errors and its words: [clips, 2]."""
-    counts = []
-    for clip, text in zip(clips, heard, strict=True):
-        reference = plain(clip.text, clip.language)
-        found = jiwer.process_words(reference, plain(text, clip.language))
-        counts.append((found.substitutions + found.deletions + found.insertions, len(reference.split())))
-    return np.array(counts)
-
-
-def percent(counts: np.ndarray) -> float:
-    return float(100 * counts[:, 0].sum() / counts[:, 1].sum())
+def word_errors(clips: list[Clip], heard: list[str]) -> scores.Score:
+    texts = [plain(text, clip.language) for clip, text in zip(clips, heard, strict=True)]
+    return scores.word_errors(texts, [plain(clip.text, clip.language) for clip in clips], normalise=False)

@@ -13,7 +13,7 @@ import psutil
 from faster_whisper import BatchedInferencePipeline
 
 from benchmarks.peer import faster_whisper, peer_text
-from benchmarks.recordings import Clip, percent, prompts, word_errors
+from benchmarks.recordings import Clip, prompts, word_errors
 from dragoman import Speech, write_wav
 from dragoman.audio import RATE_HZ
 
@@ -64,13 +64,13 @@ def main() -> None:
         clips = prompts("en", "test", 999, 2, 90)
         for clip in (joined(clips[:12]), long := joined(clips)):
             seconds, peak_mb, printed = run(COMMAND, "transcribe", saved(clip), "--lang", "en", "--json")
-            errors = percent(word_errors([clip], [json.loads(printed)["text"]]))
+            errors = word_errors([clip], [json.loads(printed)["text"]]).value
             print(
                 f"transcribe, {clip.duration_s:.0f} s: {seconds:.1f} s, {peak_mb:.0f} MB, {errors:.1f}% word errors"
             )
         started = time.perf_counter()
         text = peer_text(BatchedInferencePipeline(faster_whisper()), long.samples, long.language)
-        peer_s, errors = time.perf_counter() - started, percent(word_errors([long], [text]))
+        peer_s, errors = time.perf_counter() - started, word_errors([long], [text]).value
         print(
             f"Batched peer: {peer_s:.1f} s, {errors:.1f}% word errors; Dragoman is {peer_s / seconds:.2f} times as fast"
         )

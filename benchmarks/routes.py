@@ -2,11 +2,10 @@
 
 import argparse
 
-from sacrebleu import CHRF
-
 from benchmarks.recordings import plain, prompt_texts, prompts
 from dragoman import Engines
 from dragoman.listen.whisper import Request
+from dragoman.teach.scores import chrf
 from dragoman.translate.pivot import translate_text
 
 
@@ -27,7 +26,7 @@ def main() -> None:
             ]
         for name, candidates in found.items():
             texts = [plain(each[0] if each else "", "en") for each in candidates]
-            score = CHRF().corpus_score(texts, [[plain(english[clip.name], "en") for clip in clips]]).score
+            score = chrf(texts, [plain(english[clip.name], "en") for clip in clips]).value
             print(f"{tag}→en, {name}: chrF {score:.1f} on {len(clips)} clips")
 
 

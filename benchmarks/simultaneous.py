@@ -11,13 +11,14 @@ from dataclasses import dataclass
 
 import numpy as np
 from huggingface_hub import snapshot_download
-from sacrebleu import CHRF
 from whisperlivekit.test_harness import TestHarness
 
-from benchmarks.peer import MODEL, Microphone, converted_whisper
-from benchmarks.recordings import Clip, percent, plain, prompt_texts, prompts, word_errors
+from benchmarks.peer import MODEL, converted_whisper
+from benchmarks.recordings import Clip, plain, prompt_texts, prompts, word_errors
 from dragoman import Engines, Interpreter, Speech, Turn
 from dragoman.audio import RATE_HZ, pcm16
+from dragoman.teach.evaluation.microphone import Microphone
+from dragoman.teach.scores import chrf
 
 DIRECTIONS = (("fr", "en"), ("es", "en"), ("en", "fr"))
 PEER_CHUNK_SAMPLES = RATE_HZ // 10
@@ -98,11 +99,9 @@ def main() -> None:
             [e for e in interpreter.hear([clip.samples], source) if isinstance(e, Turn)] for clip in clips
         ]
         peer_texts, peer_finals_s = zip(*(asyncio.run(whisperlivekit(clip)) for clip in few), strict=True)
-        references = [[plain(texts[clip.name], target) for clip in clips]]
+        references = [plain(texts[clip.name], target) for clip in clips]
         scores = [
-            CHRF().corpus_score(
-                [plain(" ".join(t.translation for t in turns), target) for turns in each], references
-            )
+            chrf([plain(" ".join(t.translation for t in turns), target) for turns in each], references)
             for each in ([run.turns for run in runs], whole)
         ]
         beside = runs[: len(few)]
@@ -110,9 +109,9 @@ def main() -> None:
         lags_s = [
             mean_lag_s(few, finals) for finals in ([run.final_s for run in beside], list(peer_finals_s))
         ]
-        errors = [percent(word_errors(few, texts)) for texts in (heard, list(peer_texts))]
+        errors = [word_errors(few, texts).value for texts in (heard, list(peer_texts))]
         delays_s = np.median([(run.first_sound_s, run.last_turn_s) for run in runs], axis=0)
-        cells = (delays_s, [score.score for score in scores], lags_s, errors)
+        cells = (delays_s, [score.value for score in scores], lags_s, errors)
         print(f"| {source}→{target} | {' | '.join(f'{a:.1f}; {b:.1f}' for a, b in cells)} |", flush=True)
 
 

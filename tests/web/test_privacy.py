@@ -1,14 +1,13 @@
 """The real command, a browser profile on disk, and Chromium's own capture from a recording."""
 
-import json
 import os
 import signal
 import subprocess
-import sys
 
 from playwright.sync_api import expect
 
 from benchmarks import browser as driving
+from benchmarks import clients
 from dragoman import Speech, write_wav
 from dragoman.audio import RATE_HZ
 
@@ -24,29 +23,17 @@ def test_a_microphone_denied_then_allowed_and_a_visit_that_leaves_no_word(
         recording := tmp_path / "speech.wav", [Speech(say(0.5, f"I left my {MARKER} on the bus."), RATE_HZ)]
     )
     (scratch := tmp_path / "scratch").mkdir()
-    command = [
-        sys.executable,
-        "-c",
-        "import dragoman.cli as c; c.main()",
-        "serve",
-        "--port=0",
-        "--no-browser",
-        "--json",
-    ]
     folders = dict.fromkeys(("HOME", "TMPDIR", "XDG_CACHE_HOME"), str(scratch))
     flags = ["--use-fake-device-for-media-stream", f"--use-file-for-fake-audio-capture={recording}%noloop"]
-    with subprocess.Popen(
-        command, env=os.environ | folders, cwd=scratch, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
-    ) as serving:
+    with clients.serving(env=os.environ | folders, cwd=scratch, stderr=subprocess.STDOUT) as serving:
         try:
-            url = json.loads(serving.stdout.readline())["url"]
             with playwright.chromium.launch_persistent_context(
                 scratch / "profile",
                 executable_path=driving.find_chromium(playwright),
                 args=[*driving.QUIET, *flags],
                 permissions=[],
             ) as context:
-                driving.begin_visit(page := context.pages[0], url, "fr")
+                driving.begin_visit(page := context.pages[0], serving.url, "fr")
                 page.click("#talk-clinician")
                 expect(page.locator(".notice")).to_contain_text("microphone is blocked")
 
