@@ -56,6 +56,14 @@ def test_documents_the_wrong_way_round_are_refused(lessons, saved):
         import_documents(lessons, saved(creole, "a.txt"), saved(english, "b.txt"))
 
 
+def test_lines_that_are_all_alike_are_taken_line_for_line(lessons, saved):
+    words = {"dog": "chen", "cat": "chat", "cow": "bèf", "pig": "kochon"}
+    pairs = [(f"The {a} sees the {b}.", f"{words[a].title()} wè {words[b]}.") for a in words for b in words]
+    english, creole = map("\n".join, zip(*pairs, strict=True))
+    import_documents(lessons, saved(english, "en.txt"), saved(creole, "ht.txt"))
+    assert texts(lessons) == pairs
+
+
 def test_a_tracked_insertion_is_part_of_the_text(tmp_path):
     document = docx.Document()
     paragraph = document.add_paragraph("Do ")

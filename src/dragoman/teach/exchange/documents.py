@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import regex
 
 from dragoman.errors import InputError
@@ -24,6 +25,7 @@ from dragoman.teach.scores import normalised
 
 MAX_CHARACTERS, MAX_SENTENCES = 10_000_000, 40_000
 SAMPLE_CHARACTERS = 20_000
+LIKE_LENGTHS = 0.25  # the median gap in log length between a sentence and its translation is less
 WRAPPED_AT = range(55, 131)
 _UNSEEN = regex.compile(r"[\p{Cc}\u00ad\ufeff]")
 _ENDED = regex.compile(r"\p{Sentence_Terminal}\W{0,3}$")
@@ -154,8 +156,10 @@ def _line_for_line(source: list[str], target: list[str]) -> bool:
     if len(source) != len(target):
         return False
     beads = align(source, target)
-    matched = sum(len(bead.source) for bead in beads)
-    return all(bead.source == bead.target for bead in beads) and 2 * matched >= len(source)
+    # Among lines that are all alike no bead is sure, but their lengths still agree line by line.
+    ratios = np.log([len(other) / len(one) for one, other in zip(source, target, strict=True)])
+    agree = 2 * len(beads) >= len(source) or bool(np.median(abs(ratios - np.median(ratios))) < LIKE_LENGTHS)
+    return agree and all(bead.source == bead.target for bead in beads)
 
 
 def _sentences(path: Path, paragraphs: list[str], tag: str) -> list[str]:
