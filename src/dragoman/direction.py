@@ -192,10 +192,14 @@ class Direction:
         address = Address(genders.get(self.source.tag), genders.get(self.target.tag))
         said, given = (book.render(id, pack.tag, values, address) for pack in (self.source, self.target))
         recording = str(given.recording) if given.recording else None
+        # Both sides need a review, except the one that the other was taught from and reviewed against.
+        reviewed = said if self.source.source == self.target.tag else given
+        if self.target.source != self.source.tag and not said.reviewer:
+            reviewed = said
         return Part(
             said.text,
             given.text,
-            f"phrase {id}, {(given if said.reviewer else said).review}",
+            f"phrase {id}, {reviewed.review}",
             id,
             recording,
             given.manner or None,
