@@ -56,6 +56,7 @@ def bare(sound: str) -> str:
     return "".join(letter for letter in _apart(sound) if letter in chart())
 
 
+@lru_cache(maxsize=4096)
 def is_vowel(sound: str) -> bool:
     return any(chart()[letter].manner == "vowel" for letter in bare(sound))
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -17,7 +17,6 @@ from dragoman.speak.taught.rules import Network, Rules, Symbols
 from dragoman.speak.taught.spelling import Letter, fold, spell
 
 DESCRIPTION, WEIGHTS = "pronouncer.json", "rules.npz"
-_DIRECTIONS = ("forward", "backward")
 
 
 @dataclass(frozen=True)
@@ -49,8 +48,11 @@ class Pronouncer:
         symbols = None
         if self.rules:
             symbols = {each.name: getattr(self.rules.symbols, each.name) for each in fields(Symbols)}
-            networks = {way: vars(getattr(self.rules, way)) for way in _DIRECTIONS}
-            np.savez(folder / WEIGHTS, **{f"{w}.{k}": v for w in networks for k, v in networks[w].items()})
+            networks = list(map(vars, self.rules.networks))
+            stacked: dict[str, Any] = {
+                name: np.stack([each[name] for each in networks]) for name in networks[0]
+            }
+            np.savez(folder / WEIGHTS, **stacked)
         given = {word: " ".join(sounds) for word, sounds in self.given.items()}
         data = {"related": self.related, "scripts": self.scripts, "heard": self.heard, "symbols": symbols}
         (folder / DESCRIPTION).write_text(json.dumps(data | {"given": given}, ensure_ascii=False), "utf-8")
@@ -113,8 +115,8 @@ def _load_rules(
 ) -> Rules:
     symbols = Symbols(letters, vowels, list(map(tuple, hints)), list(map(tuple, labels)), examples)
     with np.load(folder / WEIGHTS) as arrays:
-        networks = [Network(*(arrays[f"{way}.{f.name}"] for f in fields(Network))) for way in _DIRECTIONS]
-    rules = Rules(symbols, *networks)
+        networks = [Network(*each) for each in zip(*(arrays[f.name] for f in fields(Network)), strict=True)]
+    rules = Rules(symbols, networks)
     if any(len(network.embedding) != symbols.first_label + len(labels) for network in networks):
         raise ValueError("its weights are of other rules")
     rules.apply([spell("aa")])  # shapes that do not fit must show now

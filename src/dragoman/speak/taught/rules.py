@@ -1,14 +1,15 @@
-"""Letter-to-sound rules: two small networks that give each letter its sounds, reading in opposite directions.
+"""Letter-to-sound rules: small networks that give each letter its sounds, half of them reading backward.
 
-Each sees the letters around, the nearest vowels, the place in the word and what it has said so far. Each proposes
-a few pronunciations by beam search, and the one that the two together like best is taken, with a joint-sequence
-model as a third judge: it remembers the rare spellings that the networks smooth over.
+Each sees the letters around, the nearest vowels, the place in the word and what it has said so far. Two propose
+a few pronunciations by beam search, and the one that they together like best is taken, with a joint-sequence
+model as a further judge: it remembers the rare spellings that the networks smooth over.
 """
 
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import cycle
 
 import numpy as np
 from numpy.typing import NDArray
@@ -134,8 +135,8 @@ class Network:
 @dataclass(frozen=True)
 class Rules:
     symbols: Symbols
-    forward: Network
-    backward: Network
+    networks: Sequence[Network]
+    """Every second one reads backward."""
 
     def apply(self, words: Sequence[Sequence[Letter]]) -> list[tuple[list[Sounds], float]]:
         """For each word, the sounds of each letter, and their probability."""
@@ -151,15 +152,15 @@ class Rules:
 
     def _best(self, words: Sequence[Sequence[Letter]]) -> list[tuple[list[Sounds], float]]:
         readers = []
-        for network, step in ((self.forward, 1), (self.backward, -1)):
+        for network, step in zip(self.networks, cycle((1, -1))):
             seen = np.stack([self.symbols.surroundings(word[::step]) for word in words])[:, None]
             readers.append((network, network.look(seen), self.symbols.barred[seen[..., 0]], step))
-        proposed = np.concatenate([self._search(*reader[:3])[..., :: reader[3]] for reader in readers], 1)
+        proposed = np.concatenate([self._search(*reader[:3])[..., :: reader[3]] for reader in readers[:2]], 1)
         scores = np.zeros(proposed.shape[:2])  # [words, proposals]
         for network, looked, barred, step in readers:
             labels = proposed[..., ::step]
             each = network.log_probabilities(looked, self.symbols.memories(labels), barred)
-            scores += np.take_along_axis(each, labels[..., None], -1).sum((2, 3)) / 2
+            scores += np.take_along_axis(each, labels[..., None], -1).sum((2, 3)) / len(readers)
         letters = np.array([[self.symbols.ids.get(each.written, UNKNOWN) for each in word] for word in words])
         found = []
         for options, pairs, own in zip(

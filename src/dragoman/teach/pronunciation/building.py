@@ -33,7 +33,8 @@ def build(lessons: Lessons, out: Path, job: Job) -> Scores:
     scores: Scores = {"guesses": earlier["guesses"]} if "guesses" in earlier else {}
     if LEAST_HELD_OUT <= len(held) < len(given):
         job.report("scoring", 0.0)
-        scores |= errors(learn({w: sounds for w, sounds in given.items() if w not in held}, related), held)
+        rest = {word: sounds for word, sounds in given.items() if word not in held}
+        scores |= errors(learn(rest, related, quick=True), held)  # so the score errs a little on the bad side
     job.report("learning", 0.5)
     return relearn(lessons, out, related) | scores
 

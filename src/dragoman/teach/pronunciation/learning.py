@@ -4,9 +4,11 @@ import math
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from dragoman.speak.taught.alignment import align, unlikeness
 from dragoman.speak.taught.phonetics import Sounds, bare, chart, is_vowel
@@ -17,18 +19,19 @@ from dragoman.teach.pronunciation.training import train
 
 Aligned = list[tuple[list[Letter], list[Sounds]]]
 
-ALIGNMENTS = 3
+ALIGNMENTS, NETWORKS = 2, 4
 # Alignments must agree from word to word. So a vowel goes to a vowel's letter if there is one, and else to the
 # consonant before it.
 MIXED = 2.5
-PRODUCTIVE = 4  # letters
+PRODUCTIVE = 7  # letters
 PRIOR_WORDS = 2.0  # what a letter's hint weighs against the words that it was seen in
 WELL_KNOWN = 12  # after this many sightings of a letter, the rules overrule even a hint that is new to them
 MOST_WORDS = 20_000  # the latest; the others are still looked up
 MOST_SYMBOLS = 60  # in a word that is learned from; aligning takes the square of it
 
 
-def learn(given: Mapping[str, Sounds], related: str = "") -> Pronouncer:
+def learn(given: Mapping[str, Sounds], related: str = "", *, quick: bool = False) -> Pronouncer:
+    """`quick` trains half of the networks for half as long."""
     latest = list(given.items())[-MOST_WORDS:]
     spelled = [
         (spell(w, related), sounds) for w, sounds in latest if max(len(w), len(sounds)) <= MOST_SYMBOLS
@@ -41,7 +44,9 @@ def learn(given: Mapping[str, Sounds], related: str = "") -> Pronouncer:
     for letter in (letter for word, _ in aligned for letter in word):
         hints[letter.written].append(letter.hint)
     heard = {letter: sorted(set(each)) if len(each) < WELL_KNOWN else None for letter, each in hints.items()}
-    rules = Rules(symbols, _network(symbols, aligned, 1), _network(symbols, aligned, -1))
+    seeds, effort = (range(NETWORKS // 2), 0.5) if quick else (range(NETWORKS), 1.0)
+    with threadpool_limits(1, "blas"), ThreadPoolExecutor(2) as pool:  # the products are too small to share
+        rules = Rules(symbols, list(pool.map(lambda seed: _network(symbols, aligned, seed, effort), seeds)))
     return Pronouncer(given, related, rules, heard)
 
 
@@ -101,7 +106,8 @@ def _extended(had: Mapping[str, Sequence[Sounds]]) -> dict[str, set[Sounds]]:
     return allowed
 
 
-def _network(symbols: Symbols, aligned: Aligned, step: int) -> Network:
+def _network(symbols: Symbols, aligned: Aligned, seed: int, effort: float) -> Network:
+    step = -1 if seed % 2 else 1
     ids = {label: id for id, label in enumerate(symbols.labels)}
     by_length = defaultdict(list)
     for word, labels in aligned:
@@ -128,14 +134,14 @@ def _network(symbols: Symbols, aligned: Aligned, step: int) -> Network:
         symbols.barred,
         _shares(traits),
         _shares(traits[symbols.first_label :]),
-        seed=step + 1,
+        seed=seed,
+        effort=effort,
     )
 
 
 def _traits(label: Sounds) -> list[str]:
     """What a label shares with others, so that a rule learned of one long vowel or voiced stop serves all."""
     traits = [
-        f"label {label}",
         f"head {label[:1]}",
         f"tail {label[1:]}",
         *unicodedata.normalize("NFD", "".join(label)),
