@@ -14,15 +14,17 @@ MAX_AFFIX, MAX_ADDED, MAX_RULES, MIN_TRUST = 7, 2, 400, 0.15
 
 def affix_rules(aligned: Bitext, table: PhraseTable, bases: Mapping[str, str]) -> list[Rule]:
     source, target = aligned.source, aligned.target
+    plain = [writable(word) and is_word(word) for word in target.words]
     stems: Counter[Inflection] = Counter()
     outcomes: dict[Inflection, Counter[Symbols]] = defaultdict(Counter)
     for word, rows in zip(source.words, table.rows([[id] for id in range(len(source.words))]), strict=True):
-        analyses = list(_analyses(word, bases)) if rows else []
-        said = [[target.words[id] for id in table.target(row)] for row in rows[:3]] if analyses else []
+        analyses = list(_analyses(word, bases)) if rows and writable(word) else []
+        translations = [table.target(row) for row in rows[:3]] if analyses else []
+        said = [[target.words[id] for id in ids] for ids in translations if all(plain[id] for id in ids)]
         for inflection, stem in analyses:
             stems[inflection] += 1
             found = filter(None, (_outcome(bases[stem], words) for words in said))
-            outcomes[inflection].update([max(found, key=len, default=())])
+            outcomes[inflection][max(found, key=len, default=())] += 1
     rules = [
         (count, Rule((Variable(1, "", inflection),), outcome, trust=trust))
         for inflection, seen in outcomes.items()
@@ -42,7 +44,7 @@ def _analyses(word: str, known: Mapping[str, str]) -> Iterator[tuple[Inflection,
 
 def _outcome(base: str, words: list[str]) -> Symbols:
     """A translation, with a variable for the stem's own."""
-    if len(words) <= MAX_ADDED + 1 and all(writable(word) and is_word(word) for word in words):
+    if len(words) <= MAX_ADDED + 1:
         for place, word in enumerate(words):
             inflection = PLAIN if word == base else inflection_between(base, word)
             if inflection is not None:

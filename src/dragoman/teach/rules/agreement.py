@@ -7,7 +7,7 @@ from itertools import combinations
 
 from dragoman.teach.rules.classes import frames
 from dragoman.teach.rules.sentences import Sentence
-from dragoman.translate.rules.inflection import MIN_STEM, shared_start
+from dragoman.translate.rules.inflection import MIN_STEM, inflection_between, shared_start
 from dragoman.translate.rules.statements import Forms, Group, writable
 from dragoman.translate.rules.words import is_word
 
@@ -104,9 +104,13 @@ def _consistent(sightings: Counter[tuple[str, str, str]], contrasted: set[str]) 
         return False
     takers = Counter((word, _usual(forms)) for (_, word), forms in seen.items())
     commonest = {word: count for (word, _), count in reversed(takers.most_common())}
-    return takers.total() - sum(commonest.values()) >= 0.15 * takers.total() and len(takers) <= 0.8 * len(
-        seen
+    varied = takers.total() - sum(commonest.values()) >= 0.15 * takers.total()
+    inflected = all(
+        inflection_between(one, other) is not None
+        for (word, one), (same, other) in combinations(takers, 2)
+        if word == same
     )
+    return varied and (inflected or len(takers) <= 0.8 * len(seen))
 
 
 def _grouped(profiles: Mapping[str, Profile]) -> list[tuple[list[str], Profile]]:

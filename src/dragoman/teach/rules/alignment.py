@@ -16,12 +16,16 @@ from dragoman.teach.rules.corpus import Bitext, Text
 from dragoman.translate.rules.tables import Array
 
 MAX_WORDS = 120
-STEM_LETTERS = (3, 5, 99)
-SMOOTHING = (2.0, 2.0, 2.0)
+STEM_LETTERS = (4, 6, 99)
+SMOOTHING = (3.0, 3.0, 3.0)
 """For each size of stem, how many sightings the next shorter one is worth."""
 DIAGONAL_ROUNDS, MARKOV_ROUNDS = 4, 4
-UNALIGNED, TENSION, MAX_JUMP = 0.2, 2.0, 8
-LIKENESS, THRESHOLD = 30.0, 0.4
+UNALIGNED, TENSION, MAX_JUMP = 0.12, 2.0, 8
+LIKENESS, THRESHOLD = 30.0, 0.32
+JUMPS = 20 * np.exp(-0.5 * abs(np.arange(-MAX_JUMP, MAX_JUMP + 1) - 1.0))
+"""Counts of each size of jump, before any is seen."""
+AGREED, ANCHORED = 0.15, 0.25
+"""A link that only one model wants is refused to words that seldom have one that both want, such as articles."""
 BATCH_CELLS = 60_000
 
 
@@ -96,7 +100,7 @@ def align(given: Bitext, progress: Callable[[float], None] = lambda done: None) 
     if not cells.batches:
         return given
     lexicon, (prior, free) = _Lexicon(texts, cells), _prior(given, cells)
-    jumps = [np.exp(-0.5 * abs(np.arange(-MAX_JUMP, MAX_JUMP + 1) - 1.0)) for _ in (0, 1)]
+    jumps = [JUMPS, JUMPS]
     counts = np.zeros(len(prior), np.float32)
     posteriors = [counts.copy(), counts.copy()]
     rounds = DIAGONAL_ROUNDS + MARKOV_ROUNDS
@@ -115,10 +119,14 @@ def align(given: Bitext, progress: Callable[[float], None] = lambda done: None) 
                     else _markov(*arguments, jumps[way], jumped)
                 )
                 posteriors[way][batch.cells] = found.transpose(np.argsort(axes))[batch.real]
-            jumps[way] += jumped - jumps[way] * 0.5 * jumped.any()
+            jumps[way] = JUMPS + jumped
         counts = np.sqrt(posteriors[0] * posteriors[1]) if turn < 2 else posteriors[0] * posteriors[1]
         progress((turn + 1) / rounds)
-    found = cells.places[:, free & (posteriors[0] + posteriors[1] > 2 * THRESHOLD)].T
+    wanted = free & (posteriors[0] + posteriors[1] > 2 * THRESHOLD)
+    for text, places in zip(texts, cells.places, strict=True):
+        agreed = np.bincount(text.ids, np.bincount(places, counts, len(text.ids)), len(text.words))
+        wanted &= (counts > AGREED) | (agreed + 0.5 > ANCHORED * text.counts)[text.ids][places]
+    found = cells.places[:, wanted].T
     return Bitext(*texts, np.concatenate((given.links, found)))
 
 
@@ -126,7 +134,7 @@ def _prior(given: Bitext, cells: _Cells) -> tuple[Array, Array]:
     """What each cell is worth before any counting, and whether the volunteers left it open."""
     source, target = given.source, given.target
     left, right = cells.words
-    names = [np.array(text.stem_names(STEM_LETTERS[-1]), object) for text in (source, target)]
+    names = [np.array(text.unaccented, object) for text in (source, target)]
     initials = [np.array([ord(name[:1] or " ") for name in each]) for each in names]
     near = np.flatnonzero(initials[0][left] == initials[1][right])
     likeness = cpdist(names[0][left[near]], names[1][right[near]], scorer=Indel.normalized_similarity)

@@ -20,7 +20,7 @@ def word_classes(sentences: Sequence[Sequence[str]]) -> dict[str, str]:
     words = [word for word, _ in counts.most_common() if is_word(word) and word != NUMBER]
     classes: dict[str, str] = {}
     for distance in DISTANCES if len(words) > 1 else ():
-        classes = _clustered(words, _vectors(words, sentences, classes), distance)
+        classes = _clustered(words, _likeness(words, sentences, classes), distance)
     return classes | {NUMBER: NUMBER}
 
 
@@ -30,36 +30,29 @@ def frames(sentence: Sequence[str]) -> Iterator[tuple[int, tuple[str, ...]]]:
         yield place, (*sentence[:place], "", *sentence[place + 1 :])
 
 
-def _vectors(words: Sequence[str], sentences: Sequence[Sequence[str]], classes: Mapping[str, str]) -> Array:
+def _likeness(words: Sequence[str], sentences: Sequence[Sequence[str]], classes: Mapping[str, str]) -> Array:
     from scipy.sparse import coo_array
 
-    contexts: dict[Hashable, Counter[str]] = defaultdict(Counter)
+    contexts: dict[Hashable, list[str]] = defaultdict(list)
     for sentence in sentences:
         bare = [word for word in sentence if is_word(word)]
         padded = [word if is_word(word) else "" for word in ("", *sentence, "")]
         around = [classes.get(word, word) for word in padded]
         for place, word in enumerate(sentence):
-            contexts["left", around[place]][word] += 1
-            contexts["right", around[place + 2]][word] += 1
-            contexts["both", around[place], around[place + 2]][word] += 1
+            contexts["left", around[place]].append(word)
+            contexts["right", around[place + 2]].append(word)
+            contexts["both", around[place], around[place + 2]].append(word)
             if classes:
-                contexts["after", padded[place]][word] += 1
+                contexts["after", padded[place]].append(word)
         for place, frame in frames([classes.get(word, word) for word in bare]):
-            contexts[frame][bare[place]] += 1
+            contexts[frame].append(bare[place])
     rows = {word: row for row, word in enumerate(words)}
-    shared = [found for found in contexts.values() if len(found) > 1]
-    entries = np.array(
-        [
-            (rows[word], at, count)
-            for at, found in enumerate(shared)
-            for word, count in found.items()
-            if word in rows
-        ],
-        int,
-    ).reshape(-1, 3)
-    values = np.log1p(entries[:, 2])
-    values /= np.sqrt(np.bincount(entries[:, 0], values**2))[entries[:, 0]]
-    vectors = coo_array((values, (entries[:, 0], entries[:, 1])), (len(words), len(shared) + 1)).tocsr()
+    shared = [found for found in contexts.values() if found.count(found[0]) < len(found)]
+    row = np.array([rows.get(word, len(words)) for found in shared for word in found], int)
+    column = np.repeat(np.arange(len(shared)), np.array([len(found) for found in shared], int))
+    vectors = coo_array((np.ones(len(row)), (row, column)), (len(words) + 1, len(shared) + 1)).tocsr()[:-1]
+    vectors.data = np.log1p(vectors.data)
+    vectors.data /= np.repeat(np.sqrt(vectors.power(2).sum(axis=1)), np.diff(vectors.indptr))
     likeness: Array = (vectors @ vectors[:CLUSTERED].T).astype(np.float32).toarray()
     return likeness
 

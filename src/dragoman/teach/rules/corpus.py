@@ -47,22 +47,17 @@ class Text:
         long = [word for word in self.words if len(word) > 4]
         return len(long) > 20 and _entropy([w[:3] for w in long]) < _entropy([w[-3:] for w in long]) - 0.1
 
-    def stem_names(self, letters: int) -> list[str]:
-        cut = slice(-letters, None) if self.stem_last else slice(letters)
-        return [unaccented(word)[cut] for word in self.words]
+    @cached_property
+    def unaccented(self) -> list[str]:
+        return [unaccented(word) for word in self.words]
 
     def stems(self, letters: int) -> Array:
         """For each word id, an id that words share if they start (or end) with the same letters."""
-        return np.unique(self.stem_names(letters), return_inverse=True)[1]
+        cut = slice(-letters, None) if self.stem_last else slice(letters)
+        ids: dict[str, int] = {}
+        return np.array([ids.setdefault(word[cut], len(ids)) for word in self.unaccented])
 
     def spelling(self) -> Spelling:
-        inside = Counter(
-            token
-            for tokens in self._tokens
-            for before, token in pairwise(tokens)
-            if before not in '.!?:"“¿¡«'
-        )
-        usual = {self._folds[token]: token.replace(" ", "") for token, _ in reversed(inside.most_common())}
         gaps: dict[str, list[list[bool]]] = {}
         capitals = []
         for sentence in self._sentences[:: 1 + len(self._sentences) // SPELLING_SAMPLE]:
@@ -72,10 +67,18 @@ class Text:
                 left, right = sentence[a:b], sentence[c:d]
                 if is_word(left) != is_word(right):
                     gaps.setdefault(right if is_word(left) else left, [[], []])[is_word(right)].append(b < c)
+        capitalised = bool(capitals) and _mostly(capitals)
+        inside = Counter(
+            token
+            for tokens in self._tokens
+            for before, token in pairwise([".", *tokens])
+            if not (capitalised and before in '.!?:"“¿¡«')
+        )
+        usual = {self._folds[token]: token.replace(" ", "") for token, _ in reversed(inside.most_common())}
         return Spelling(
             {word: token for word, token in usual.items() if word not in (token, NUMBER)},
             {mark: [_mostly(before), _mostly(after)] for mark, (before, after) in gaps.items()},
-            bool(capitals) and _mostly(capitals),
+            capitalised,
         )
 
 

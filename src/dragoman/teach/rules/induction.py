@@ -9,6 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise, product
+from statistics import fmean
 from typing import NamedTuple
 
 from dragoman.teach.rules.agreement import Agreement
@@ -73,15 +74,17 @@ class _Learner:
         self._trusts: dict[Shape, float] = {}
         self._heads: dict[Shape, int] = {}
         self._fillers: dict[Shape, set[tuple[str, ...]]] = defaultdict(set)
+        self._rounds: dict[Shape, list[int]] = defaultdict(list)
 
     def rules(self) -> list[Rule]:
         changed = self._parses
-        for _ in range(ROUNDS):
+        for turn in range(ROUNDS):
             for parse in changed:
                 parse.windows = list(self._windows(parse))
             self._count()
-            changed = [parse for parse in self._parses if self._reduce(parse)]
-        return [self._rule(shape) for shape, fillers in self._fillers.items() if len(fillers) > 1]
+            changed = [parse for parse in self._parses if self._reduce(parse, turn)]
+        inner_first = sorted(self._rounds, key=lambda shape: (fmean(self._rounds[shape]), not _moves(shape)))
+        return [self._rule(shape) for shape in inner_first if len(self._fillers[shape]) > 1]
 
     def _windows(self, parse: _Parse) -> Iterator[tuple[int, Pattern, Outcome | None]]:
         """Each way to read each short run of nodes, with its translation if that is in one piece."""
@@ -152,11 +155,7 @@ class _Learner:
 
     def _is_active(self, shape: Shape) -> bool:
         """Whether it does more than translate word by word."""
-        pattern, outcome = shape
-        order = [each[0] if isinstance(each, tuple) and not each[1] else None for each in outcome]
-        in_place = [place if isinstance(symbol, tuple) else None for place, symbol in enumerate(pattern)]
-        inflects = any(isinstance(each, tuple) and each[1] for each in outcome)
-        return order != in_place or inflects or bool(self._agreements(pattern))
+        return _moves(shape) or bool(self._agreements(shape[0]))
 
     def _agreements(self, pattern: Pattern) -> list[tuple[int, int]]:
         names = [(place, symbol[0]) for place, symbol in enumerate(pattern) if isinstance(symbol, tuple)]
@@ -165,7 +164,7 @@ class _Learner:
             (a, b) for a, one in names for b, other in names if (one, other, b > a) in relations and a != b
         ]
 
-    def _reduce(self, parse: _Parse) -> bool:
+    def _reduce(self, parse: _Parse, turn: int) -> bool:
         """Apply the best rules that fit without overlapping. Plain chunks are a last step towards a reordering."""
         nodes = parse.nodes
         fitting = [(start, (pattern, outcome)) for start, pattern, outcome in parse.windows if outcome]
@@ -175,7 +174,7 @@ class _Learner:
         chosen = active or (fitting if order != sorted(order) else [])
         shortest = min((len(shape[0]) for _, shape in chosen), default=0)
         used: dict[int, _Node | None] = {}
-        for start, shape in sorted(chosen, key=lambda each: -self._trusts[each[1]]):
+        for start, shape in sorted(chosen, key=lambda each: (not _moves(each[1]), -self._trusts[each[1]])):
             places = range(start, start + len(shape[0]))
             if len(places) == shortest and not any(place in used for place in places):
                 window = nodes[start : places.stop]
@@ -185,6 +184,7 @@ class _Learner:
                 links = tuple(sorted(link for node in window for link in node.links))
                 used |= dict.fromkeys(places) | {start: _Node(head.word, head.name, links, True)}
                 self._fillers[shape].add(tuple(node.word for node in window))
+                self._rounds[shape].append(turn)
         parse.nodes = [kept for place, node in enumerate(nodes) if (kept := used.get(place, node))]
         return bool(used)
 
@@ -220,6 +220,13 @@ def transfer_rules(
     sentences: Sequence[Sentence], classes: Mapping[str, str], bases: Mapping[str, str], agreement: Agreement
 ) -> list[Rule]:
     return _Learner(sentences, classes, bases, agreement).rules()
+
+
+def _moves(shape: Shape) -> bool:
+    """Whether it reorders, inflects, adds or leaves out anything."""
+    pattern, outcome = shape
+    said = [each if isinstance(each, tuple) else None for each in outcome]
+    return said != [(at, PLAIN) if isinstance(symbol, tuple) else None for at, symbol in enumerate(pattern)]
 
 
 def _affixes(base: str, form: str) -> Inflection | None:

@@ -8,6 +8,7 @@ import numpy as np
 
 from dragoman.teach.held_out import direction
 from dragoman.teach.records import Pair
+from dragoman.teach.rules.absorption import with_absorbed
 from dragoman.teach.rules.affixes import affix_rules
 from dragoman.teach.rules.agreement import learn_agreement
 from dragoman.teach.rules.alignment import align
@@ -15,6 +16,7 @@ from dragoman.teach.rules.classes import word_classes
 from dragoman.teach.rules.corpus import Bitext, Text, bitext
 from dragoman.teach.rules.induction import transfer_rules
 from dragoman.teach.rules.kneser_ney import kneser_ney
+from dragoman.teach.rules.lengths import letters_given
 from dragoman.teach.rules.memory import examples
 from dragoman.teach.rules.phrases import phrase_table
 from dragoman.teach.rules.sentences import base_forms, shortest_sentences
@@ -48,6 +50,7 @@ def learn(
 ) -> Learned:
     """`texts` are further sentences of the second language, for its language model."""
     aligned = align(bitext(pairs), lambda done: progress(done / 2))
+    aligned = with_absorbed(with_absorbed(aligned).reversed()).reversed()
     sides = {direction(*tags): aligned, direction(*tags[::-1]): aligned.reversed()}
     tables, statements = {}, {}
     for way, side in sides.items():
@@ -57,17 +60,20 @@ def learn(
     # Ids follow the order of first sight, so those of the pairs stay the same with more text after them.
     wider = Text([*(pair.target for pair in pairs), *texts]) if texts else aligned.target
     languages = {
-        tags[0]: _language(aligned.source, aligned.source),
-        tags[1]: _language(aligned.target, wider),
+        tags[0]: _language(aligned, aligned.source),
+        tags[1]: _language(aligned.reversed(), wider),
     }
     statistics = Statistics(languages, tables, dict.fromkeys(sides, vector(PRIORS)))
     return Learned(statistics, statements, examples(pairs, tags))
 
 
-def _language(translated: Text, whole: Text) -> Language:
+def _language(aligned: Bitext, whole: Text) -> Language:
+    translated = aligned.source
     counts = np.bincount(translated.ids, minlength=len(whole.words)).astype(np.int32)
     model = kneser_ney(whole.ids, whole.lengths, len(whole.words))
-    return Language(whole.words, whole.spelling(), translated.stem_last, counts, *model)
+    return Language(
+        whole.words, whole.spelling(), translated.stem_last, counts, letters_given(aligned), *model
+    )
 
 
 def _statements(aligned: Bitext, table: PhraseTable) -> list[Statement]:

@@ -12,9 +12,10 @@ from dragoman.translate.rules.statements import (
     Rule,
     Statement,
     Variable,
+    variables,
     writable,
 )
-from dragoman.translate.rules.words import NUMBER, fold, folded, is_word, tokenise
+from dragoman.translate.rules.words import fold, folded, is_word, tokenise
 
 Links = list[tuple[int, int]]
 MAX_WORDS = 6
@@ -135,7 +136,7 @@ class Repairer:
                 yield from [repair] if repair else ()
 
     def _rule(self, span: range, target: range) -> Rule | None:
-        """The new order, for all words of the same classes. An exception to a rule keeps its first word."""
+        """The new order, for all words of the same classes. An exception to a rule holds for its own word only."""
         owners = {j: [i for i, other in self._links if other == j] for j in target}
         open_places = [
             place
@@ -144,14 +145,15 @@ class Repairer:
             and all(owners[j] == [place] for j in range(own[0], own[-1] + 1))
             and is_word(self._source[place])
         ]
-        rules = self._grammar.rules_for(self._source[span.start : span.stop])
-        if rules:
-            controllers = {number for rule in rules for _, number in rule.agreements} | {rules[0].head}
-            fixed = next((at for number, at in enumerate(open_places, 1) if number not in controllers), None)
-            open_places = [place for place in open_places if place != fixed]
         numbers = {place: number for number, place in enumerate(open_places[:MAX_VARIABLES], 1)}
+        sizes = {number: self._grammar.class_size(self._source[at]) for at, number in numbers.items()}
+        rules = self._grammar.rules_for(self._source[span.start : span.stop])
+        usual = next((rule for rule in rules if len(variables(rule.source)) == len(numbers)), None)
+        head = usual.head if usual else max(reversed(sizes), key=sizes.__getitem__, default=0)
+        excepted = next((number for number in sizes if number != head or len(sizes) == 1), 0) if rules else 0
         source = tuple(
-            Variable(numbers[at], self._source[at]) if at in numbers else self._source[at] for at in span
+            Variable(numbers[at], "=" * (numbers[at] == excepted) + word) if at in numbers else word
+            for at, word in zip(span, self._source[span.start : span.stop], strict=True)
         )
         said: list[str | Variable] = []
         for j in target:
@@ -166,8 +168,4 @@ class Repairer:
             or not all(map(writable, words))
         ):
             return None
-        head = max(
-            numbers,
-            key=lambda at: (self._source[at] != NUMBER, self._grammar.class_size(self._source[at]), at),
-        )
-        return Rule(source, tuple(said), numbers[head])
+        return Rule(source, tuple(said), head, usual.agreements if usual else ())

@@ -17,6 +17,7 @@ GUIDE = """\
 #   word sore throat => dolor de garganta     a translation; yours is preferred to all that were learned
 #   class house car table                     source words that fit in the same places
 #   rule [1:red] [2:house] => [2] [1]         [1:red] is a word or phrase of the class that has "red"; [1] is any
+#   rule [1:=big] [2:house] => [1] [2]        [1:=big] is that word alone; earlier rules apply first
 #   rule in [1:house] => [1]+pi               affixes: ni+[1], [1]+pi; [1 -o]+a replaces an ending
 #   rule ... ; 1 agrees with 2 ; head 2       1 takes the form for 2's group; the whole is of 2's class
 #   group casa mesa                           target words that call for the same forms

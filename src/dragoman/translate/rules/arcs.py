@@ -12,21 +12,21 @@ from dragoman.translate.rules.tables import Array
 Kind = Literal["rule", "phrase", "example", "word", "correction", "copied"]
 
 PRIORS = {
-    "forward": 0.5,  # log p(target | source); this and the next four come from the phrase table
-    "backward": 0.3,
-    "lexical_forward": 0.2,
-    "lexical_backward": 0.3,
-    "rare": -0.3,
-    "language_model": 0.35,
-    "arcs": 0.0,
-    "words": 0.5,
+    "forward": 0.46,  # log p(target | source); this and the next four come from the phrase table
+    "backward": 0.2,
+    "lexical_forward": 0.14,
+    "lexical_backward": 0.26,
+    "rare": 0.3,
+    "language_model": 0.49,
+    "arcs": -0.2,
+    "words": 0.87,
     "letters": 0.1,
-    "consensus": 0.3,  # the letters that the other translations of the same words bear out
-    "dropped": -0.5,
-    "guessed": 0.0,
-    "unlikeness": -4.0,  # between an unknown word and the known one that stands in for it
-    "copied": -2.0,
-    "rules": -1.0,
+    "consensus": 0.33,  # the letters that the other translations of the same words bear out
+    "dropped": -0.86,
+    "guessed": 0.2,
+    "unlikeness": -3.7,  # between an unknown word and the known one that stands in for it
+    "copied": -2.3,
+    "rules": -1.45,
     "trust": 4.0,
     "agreement": 2.0,
     "decreed": 25.0,  # written or corrected by a person; never tuned
@@ -56,6 +56,8 @@ class Arc:
     """What filled its rule's variables."""
     head: int = -1
     """Which of `words` takes affixes and agreement; -1 for the longest."""
+    rank: int = -1
+    """That of the learned rule that made it."""
     score: float = 0.0
 
     @property

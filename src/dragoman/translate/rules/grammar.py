@@ -21,13 +21,21 @@ from dragoman.translate.rules.words import fold
 LEARNED, EDITED, CORRECTED = range(3)
 
 
+@dataclass(frozen=True, slots=True)
+class Placed:
+    rule: Rule
+    origin: int
+    rank: int
+    """Its place in the file. Of two learned rules, the earlier is usually the inner one."""
+
+
 @dataclass(slots=True)
 class Trie:
     """Rules by their source sides."""
 
     words: dict[str, "Trie"] = field(default_factory=dict)
     classes: dict[str, "Trie"] = field(default_factory=dict)
-    rules: list[tuple[Rule, int]] = field(default_factory=list)
+    rules: list[Placed] = field(default_factory=list)
 
 
 class Grammar:
@@ -45,15 +53,15 @@ class Grammar:
         self._groups: dict[str, str] = {}
         self._forms: dict[str, list[dict[str, str]]] = defaultdict(list)
         self._patterns: list[dict[str, str]] = []
-        self._affixed: dict[str, list[tuple[Rule, int]]] = defaultdict(list)
+        self._affixed: dict[str, list[Placed]] = defaultdict(list)
         standing = _standing(learned, edited, corrected)
         for statement, _ in standing:
             if isinstance(statement, WordClass):
                 _join(self._classes, statement.words)
             elif isinstance(statement, Group):
                 _join(self._groups, statement.words)
-        for statement, origin in reversed(standing):
-            self._index(statement, origin)
+        for rank, (statement, origin) in reversed(list(enumerate(standing))):
+            self._index(statement, origin, rank)
         self._edges: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
         for word, group in self._groups.items():
             for edge in _edges(word):
@@ -83,7 +91,7 @@ class Grammar:
                 (n.words.get(word), n.classes.get(self.class_of(word)), n.classes.get("")) for n in nodes
             ]
             nodes = [node for each in onward for node in each if node]
-        return [rule for node in nodes for rule, _ in node.rules]
+        return [each.rule for node in nodes for each in node.rules]
 
     def group_of(self, word: str) -> str:
         """The group that lists it, else the one whose words end or start as it does."""
@@ -116,19 +124,21 @@ class Grammar:
             group for group in dict.fromkeys(self._groups.values()) if self.form(instead_of, group) == form
         ]
 
-    def analyses(self, word: str) -> Iterator[tuple[Rule, int, str]]:
-        """Each rule that can take an affix off a source word, with its origin and the word that is left."""
+    def analyses(self, word: str) -> Iterator[tuple[Placed, str]]:
+        """Each rule that can take an affix off a source word, with the word that is left."""
         for cut in range(len(word) + 1):
-            for rule, origin in self._affixed.get(word[cut:], ()):
-                (variable,) = variables(rule.source)
+            for placed in self._affixed.get(word[cut:], ()):
+                (variable,) = variables(placed.rule.source)
                 base = variable.inflection.undo(word)
-                if base and (not variable.like or self._name(variable.like) == self._name(base)):
-                    yield rule, origin, base
+                if base and (
+                    not variable.like or self._name(variable.like) in (self._name(base), f"={base}")
+                ):
+                    yield placed, base
 
     def _name(self, word: str) -> str:
         return self._classes.get(word, word)
 
-    def _index(self, statement: Statement, origin: int) -> None:
+    def _index(self, statement: Statement, origin: int, rank: int) -> None:
         match statement:
             case Entry():
                 self.entries[statement.source].append((statement, origin))
@@ -142,16 +152,18 @@ class Grammar:
                     for form in forms.values():
                         self._forms[form].append(forms)
             case Rule(source=(Variable() as only,)):
-                self._affixed[only.inflection.suffix].append((statement, origin))
+                self._affixed[only.inflection.suffix].append(Placed(statement, origin, rank))
             case Rule():
                 node = self.trie
                 for symbol in statement.source:
                     if isinstance(symbol, str):
                         node = node.words.setdefault(symbol, Trie())
                     else:
-                        name = symbol.like and self._classes.setdefault(symbol.like, symbol.like)
+                        name = symbol.like
+                        if name and not name.startswith("="):
+                            name = self._classes.setdefault(name, name)
                         node = node.classes.setdefault(name, Trie())
-                node.rules.append((statement, origin))
+                node.rules.append(Placed(statement, origin, rank))
 
 
 def _standing(*by_origin: Sequence[Statement]) -> list[tuple[Statement, int]]:

@@ -4,7 +4,7 @@ import json
 import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
 
 import numpy as np
@@ -17,13 +17,14 @@ from dragoman.translate.rules.examples import Examples
 from dragoman.translate.rules.grammar import Grammar
 from dragoman.translate.rules.options import Options
 from dragoman.translate.rules.rule_file import CORRECTIONS, RULES, Section, read_corrections, read_rules
+from dragoman.translate.rules.statements import Entry
 from dragoman.translate.rules.tables import PHRASE_FEATURES, Array, Language, PhraseTable
 from dragoman.translate.rules.translator import Decoder, RuleTranslator
-from dragoman.translate.rules.words import Spelling
+from dragoman.translate.rules.words import Spelling, fold
 
 FORMAT = 1
 DESCRIPTION, ARRAYS, EXAMPLES = "model.json", "tables.safetensors", "examples.json"
-_LANGUAGE_ARRAYS = ("counts", "ngrams", "log_probabilities", "log_backoffs")
+_LANGUAGE_ARRAYS = ("counts", "letters_given", "ngrams", "log_probabilities", "log_backoffs")
 _TABLE_ARRAYS = tuple(field.name for field in fields(PhraseTable))
 
 
@@ -125,12 +126,20 @@ class RuleModel:
         if changed & {ARRAYS, EXAMPLES}:
             self._examples = read_examples(folder, directions)
         corrections = read_corrections(folder, directions)
-        self._decoders = {
-            way: self._statistics.decoder(
-                way, Grammar(said.learned, said.edited, corrections[way]), self._examples[way]
+        decoders = {}
+        for way, other in zip(directions, reversed(directions), strict=True):
+            said, examples = self._sections[way], self._examples[way]
+            # A word laid down in one direction serves in the other, until something is learned of it there.
+            words = {
+                " ".join(map(fold, each.target)): " ".join(each.source)
+                for each in (*self._sections[other].edited, *corrections[other])
+                if isinstance(each, Entry)
+            }
+            grammar = Grammar(said.learned, said.edited, corrections[way])
+            decoders[way] = self._statistics.decoder(
+                way, grammar, replace(examples, words=words | examples.words)
             )
-            for way, said in self._sections.items()
-        }
+        self._decoders = decoders
         self._stamps = stamps
 
 

@@ -7,21 +7,20 @@ from dataclasses import dataclass
 import numpy as np
 
 from dragoman.translate.rules.arcs import FEATURE, Arc, vector
+from dragoman.translate.rules.consensus import borne_out
 from dragoman.translate.rules.grammar import CORRECTED, Grammar
 from dragoman.translate.rules.statements import MAX_SYMBOLS
 from dragoman.translate.rules.tables import (
-    HASH_BASE,
     MAX_PHRASE,
+    NUMBER_ID,
     PHRASE_FEATURES,
     UNKNOWN,
-    Array,
     Language,
     PhraseTable,
 )
 from dragoman.translate.rules.words import NUMBER, fold, is_word, tokenise
 
 RELATIVES, RARE = 5, 3
-LETTER_RUNS, BUCKET_BITS = (2, 3, 4, 5), 12
 
 
 @dataclass(frozen=True)
@@ -53,6 +52,17 @@ class Options:
                 evidence += self._guesses(word, place)
         _measure(arcs, evidence, len(words))
         return arcs
+
+    def expected_letters(self, tokens: Sequence[str]) -> float:
+        """Of the translation, by the lengths of the speakers' own."""
+        given, total = self.source.letters_given, 0.0
+        for token in tokens:
+            id = self.source.ids.get(fold(token), len(given))
+            if id == NUMBER_ID:
+                total += len(token)
+            else:
+                total += given.item(id) if id < len(given) else given.item(UNKNOWN) * len(token)
+        return max(1.0, total)
 
     def knows(self, word: str) -> bool:
         """True only if `find` will neither copy it as unknown nor guess at it."""
@@ -133,37 +143,9 @@ def _says(arc: Arc, start: int, end: int, target: Sequence[str]) -> bool:
 
 
 def _measure(arcs: Sequence[Arc], evidence: Sequence[Arc], length: int) -> None:
-    """Fill in the features that follow from an arc's text.
-
-    A word's probability is spread thin over its inflected translations, but they share letters. So each arc is
-    credited with the runs of letters that its source words are expected to give (consensus decoding).
-    """
-    expected = np.zeros((length + 1, 1 << BUCKET_BITS), np.float32)
-    owners, buckets = _letter_runs(evidence)
-    places = np.array([arc.end for arc in evidence], int)
-    shares = np.exp([arc.features[FEATURE["forward"]] for arc in evidence])
-    np.add.at(expected, (places[owners], buckets), shares[owners].astype(np.float32))
-    np.cumsum(expected, axis=0, out=expected)
-    owners, buckets = _letter_runs(arcs)
-    starts, ends = (np.array([getattr(arc, edge) for arc in arcs], int)[owners] for edge in ("start", "end"))
-    borne_out = np.minimum(1, expected[ends, buckets] - expected[starts, buckets])
-    consensus = np.bincount(owners, borne_out, len(arcs)) / len(LETTER_RUNS)
-    for arc, letters in zip(arcs, consensus.tolist(), strict=True):
+    """Fill in the features that follow from an arc's text."""
+    for arc, letters in zip(arcs, borne_out(arcs, evidence, length), strict=True):
         features = arc.features
         features[FEATURE["arcs"]], features[FEATURE["consensus"]] = 1, letters
         features[FEATURE["words"]], features[FEATURE["dropped"]] = len(arc.words), not arc.words
         features[FEATURE["letters"]] = sum(map(len, arc.words))
-
-
-def _letter_runs(arcs: Sequence[Arc]) -> tuple[Array, Array]:
-    """For every run of letters in the arcs: which arc it is in, and its hash."""
-    texts = [f" {' '.join(arc.words)} " for arc in arcs]
-    letters = np.frombuffer("".join(texts).encode("utf-32-le", "replace"), np.uint32).astype(np.uint64)
-    owner = np.repeat(np.arange(len(arcs)), np.array([len(text) for text in texts], int))
-    hashes, owners, buckets = letters * np.uint64(HASH_BASE), [], []
-    for size in LETTER_RUNS:
-        hashes = (hashes[:-1] + letters[size - 1 :]) * np.uint64(HASH_BASE)
-        inside = owner[: len(hashes)] == owner[size - 1 :]
-        owners.append(owner[: len(hashes)][inside])
-        buckets.append(hashes[inside] >> np.uint64(64 - BUCKET_BITS))
-    return np.concatenate(owners), np.concatenate(buckets).astype(int)

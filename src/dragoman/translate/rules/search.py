@@ -4,6 +4,7 @@ import heapq
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import count
 
 import numpy as np
@@ -20,13 +21,13 @@ class Derivation:
     arcs: tuple[Arc, ...]
     log_probability: float
 
-    @property
+    @cached_property
     def words(self) -> list[str]:
         return [word for arc in self.arcs for word in arc.words]
 
     @property
     def features(self) -> Array:
-        total: Array = np.sum([arc.features for arc in self.arcs], axis=0)
+        total: Array = np.array([arc.features for arc in self.arcs]).sum(axis=0)
         total[FEATURE["language_model"]] = self.log_probability
         return total
 

@@ -10,7 +10,7 @@ from dragoman.translate.rules.words import NUMBER, fold, tokenise
 
 RESERVED = frozenset("[];#*+=<>")
 MAX_SYMBOLS, MAX_VARIABLES = 16, 5
-_PART = r"[^\s\d\[\];#*+=<>:]+"
+_PART = r"[^\s\d\p{No}\[\];#*+=<>:]+"
 _VARIABLE = regex.compile(
     rf"(?:(?P<prefix>{_PART})\+)?\[\s*(?P<number>[1-9])\s*(?::\s*(?P<like>[^\s\[\]]+))?"
     rf"(?:\s+(?!-)(?P<start>{_PART})-)?(?:\s+-(?P<end>{_PART}))?\s*\](?:\+(?P<suffix>{_PART}))?"
@@ -22,7 +22,7 @@ _ARROW = regex.compile(r"=>|->|→")
 class Variable:
     number: int
     like: str = ""
-    """Any word of the class that it stands for; empty for every class."""
+    """Any word of the class that it stands for; empty for every class. After `=`, that word alone."""
     inflection: Inflection = PLAIN
 
     def __str__(self) -> str:

@@ -20,7 +20,7 @@ ID_MASK = (1 << ID_BITS) - 1
 HASH_BASE = 0x9E3779B97F4A7C15
 MAX_PHRASE = 6
 PHRASE_FEATURES = ("forward", "backward", "lexical_forward", "lexical_backward", "rare")
-MIN_SHARED, NEIGHBOURS = 4, 12
+MIN_SHARED, SHARED_PART, NEIGHBOURS = 4, 0.6, 12
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,8 @@ class Language:
     """Whether its words change mostly at their start."""
     counts: Array
     """How often each word was seen with a translation."""
+    letters_given: Array
+    """How many letters each of those adds to a translation."""
     ngrams: Array
     log_probabilities: Array
     log_backoffs: Array
@@ -51,7 +53,7 @@ class Language:
         found = []
         for other, id in self._by_stem[max(0, at - NEIGHBOURS) : at + NEIGHBOURS]:
             shared = shared_start(key, other)
-            enough = shared >= MIN_SHARED and shared >= 0.6 * min(len(key), len(other))
+            enough = shared >= MIN_SHARED and shared >= SHARED_PART * min(len(key), len(other))
             if (enough or key == other) and self.words[id] != word:
                 found.append((2 * shared / (len(key) + len(other)), id))
         return sorted(found, reverse=True)

@@ -7,13 +7,14 @@ from dataclasses import replace
 from itertools import product
 
 from dragoman.translate.rules.arcs import FEATURE, Arc, vector
-from dragoman.translate.rules.grammar import CORRECTED, LEARNED, Trie
+from dragoman.translate.rules.grammar import CORRECTED, LEARNED, Placed, Trie
 from dragoman.translate.rules.options import RARE, Options
 from dragoman.translate.rules.statements import Rule, variables
 from dragoman.translate.rules.tables import UNKNOWN, Array
 from dragoman.translate.rules.words import NUMBER, fold, is_word
 
 MAX_SPAN, MAX_AFFIXES, KEPT, MAX_MATCHES = 12, 3, 3, 40
+OUT_OF_ORDER = 0.3
 SURE = 0.75
 """An unseen word that only a less trusted rule accounts for is reported as guessed."""
 _BONUSES = [FEATURE[name] for name in ("rules", "trust", "agreement")]
@@ -39,7 +40,10 @@ class Chart:
                 if is_word(head):
                     self._keep(self._grammar.class_of(head), arc)
         for start in reversed(range(len(self._words))):
-            made += self._from_parts(start)
+            analysed = self._from_parts(start)
+            if not all(arc.unknown for arc in analysed):
+                arcs = [arc for arc in arcs if not (arc.unknown and arc.start == start)]
+            made += analysed
             made += self._from(start)
         _share_bonuses(arcs, made, self._weights)
         return arcs + made
@@ -52,25 +56,26 @@ class Chart:
     def _from_parts(self, place: int) -> list[Arc]:
         word, source = self._words[place], self._options.source
         seen = source.counts[source.ids.get(word, UNKNOWN)]
-        if seen > RARE or word == NUMBER:
+        if seen > RARE or word == NUMBER or (not seen and self._options.knows(word)):
             return []
         made = sorted(self._analysed(word, MAX_AFFIXES), key=lambda each: -each[1].score)[:KEPT]
+        if not seen and any(_is_sure(arc) for _, arc in made):
+            self._cells[place].pop(place + 1, None)  # copies and guesses
         for stem, arc in made:
             for part in _within(arc):
                 part.start, part.end = place, place + 1
-            trusts = [part.reason.trust for part in _within(arc) if isinstance(part.reason, Rule)]
-            arc.unknown = not seen and min(trusts) < SURE
+            arc.unknown = not seen and not _is_sure(arc)
             self._keep(self._grammar.class_of(word) or self._grammar.class_of(stem), arc)
         return [arc for _, arc in made]
 
     def _analysed(self, word: str, affixes: int) -> Iterator[tuple[str, Arc]]:
         """Translations of a word as a known stem with affixes, each with that stem."""
-        for rule, origin, base in self._grammar.analyses(word):
+        for placed, base in self._grammar.analyses(word):
             inner = [(base, arc) for arc in self._options.of_word(base)[:KEPT]] if self._known(base) else []
             if not inner and affixes > 1 and len(base) < len(word):
                 inner = list(self._analysed(base, affixes - 1))[:KEPT]
             if inner:
-                for arc in self._applied(rule, origin, 0, 1, [[arc for _, arc in inner]]):
+                for arc in self._applied(placed, 0, 1, [[arc for _, arc in inner]]):
                     yield inner[0][0], arc
 
     def _known(self, word: str) -> bool:
@@ -84,12 +89,14 @@ class Chart:
         if node := root.words.get(self._words[start]):
             made += self._completed(start, node, start + 1, ())
         for end in range(start + 1, min(start + MAX_SPAN, len(self._words))):
-            for node, filler in self._steps(root, self._cells[start].get(end, {})):
+            for node, filler in self._steps(root, start, end):
                 made += self._completed(start, node, end, (filler,))
         return made
 
-    def _steps(self, node: Trie, cell: dict[str, list[Arc]]) -> Iterator[tuple[Trie, Filler]]:
-        for name, arcs in list(cell.items()):
+    def _steps(self, node: Trie, start: int, end: int) -> Iterator[tuple[Trie, Filler]]:
+        for name, arcs in list(self._cells[start].get(end, {}).items()):
+            if end - start == 1 and (exact := node.classes.get(f"={self._words[start]}")):
+                yield exact, (name, arcs)
             # A word of no known class, such as one from a word list, may be of any that has several words.
             names = [name] if name else [each for each in node.classes if each in self._grammar.open_classes]
             for each in (*names, ""):
@@ -102,29 +109,34 @@ class Chart:
         while waiting and matches < MAX_MATCHES:
             node, end, fillers = waiting.pop()
             matches += 1
-            for rule, origin in node.rules:
+            for placed in node.rules:
+                rule = placed.rule
                 name = fillers[[each.number for each in variables(rule.source)].index(rule.head)][0]
-                for arc in self._applied(rule, origin, start, end, [arcs for _, arcs in fillers]):
+                for arc in self._applied(placed, start, end, [arcs for _, arcs in fillers]):
                     self._keep(name, arc)
-                    made += [arc] * (origin != LEARNED or changes_something(rule))
+                    made += [arc] * (placed.origin != LEARNED or changes_something(rule))
             if end < len(self._words) and self._words[end] in node.words:
                 waiting.append((node.words[self._words[end]], end + 1, fillers))
-            for further, cell in self._cells[end].items() if node.classes else ():
+            for further in self._cells[end] if node.classes else ():
                 if further - start <= MAX_SPAN:
-                    waiting += [(on, further, (*fillers, filler)) for on, filler in self._steps(node, cell)]
+                    waiting += [
+                        (on, further, (*fillers, filler)) for on, filler in self._steps(node, end, further)
+                    ]
         return made
 
-    def _applied(self, rule: Rule, origin: int, start: int, end: int, fillers: list[list[Arc]]) -> list[Arc]:
+    def _applied(self, placed: Placed, start: int, end: int, fillers: list[list[Arc]]) -> list[Arc]:
+        rule, origin = placed.rule, placed.origin
         numbers = [each.number for each in variables(rule.source)]
         literals = [symbol for symbol in rule.target if isinstance(symbol, str)]
         letters = sum(map(len, literals))
         own = vector({"words": len(literals), "letters": letters, "consensus": rule.trust * letters})
         if origin != LEARNED:
-            own[FEATURE["decreed"]] = rule.trust * (1 + len(rule.source) - len(numbers))
+            general = sum(not each.like.startswith("=") for each in variables(rule.source))
+            own[FEATURE["decreed"]] = rule.trust * (1 + len(rule.source) - general)
         elif changes_something(rule):
             own[FEATURE["rules"]], own[FEATURE["trust"]] = 1, rule.trust**2
             own[FEATURE["forward"]] = math.log(rule.trust)
-        affixed = {each.number for each in variables(rule.target) if each.inflection}
+        affixed = {each.number for each in variables(rule.source + rule.target) if each.inflection}
         choices = [
             (_bare(arcs) if number in affixed else arcs)[: 1 if len(fillers) > 3 else 2]
             for number, arcs in zip(numbers, fillers, strict=True)
@@ -135,6 +147,9 @@ class Chart:
             if self._fill(arc, rule, dict(zip(numbers, parts, strict=True))):
                 for part in parts:
                     arc.features += part.features
+                if origin == LEARNED and len(rule.source) > 1:
+                    arc.rank = placed.rank
+                    arc.features[FEATURE["trust"]] -= OUT_OF_ORDER * any(p.rank > arc.rank for p in parts)
                 arc.reason, arc.parts, arc.score = rule, parts, float(arc.features @ self._weights)
                 made.append(arc)
         return sorted(made, key=lambda arc: -arc.score)[:KEPT]
@@ -174,6 +189,10 @@ def changes_something(rule: Rule) -> bool:
     return bool(rule.agreements) or plain != rule.target
 
 
+def _is_sure(arc: Arc) -> bool:
+    return all(part.reason.trust >= SURE for part in _within(arc) if isinstance(part.reason, Rule))
+
+
 def _is_copy(arc: Arc) -> bool:
     word = arc.words[arc.head_place]
     return any(part.kind == "copied" and part.words == (word,) for part in _within(arc))
@@ -186,12 +205,12 @@ def _within(arc: Arc) -> Iterator[Arc]:
 
 
 def _bare(arcs: list[Arc]) -> list[Arc]:
-    """Without those that already have an affix, as another of them shows."""
-    heads = [arc.words[arc.head_place] for arc in arcs]
+    """Without those that already have an affix or a particle, as another of them shows."""
+    texts = [" ".join(arc.words) for arc in arcs]
     return [
         arc
-        for arc, head in zip(arcs, heads, strict=True)
-        if arc.parts or not any(other in head and other != head for other in heads)
+        for arc, text in zip(arcs, texts, strict=True)
+        if arc.parts or not any(other in text and other != text and len(other) > 2 for other in texts)
     ]
 
 

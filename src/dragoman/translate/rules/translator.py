@@ -9,6 +9,7 @@ from dragoman.errors import InputError
 from dragoman.translate.rules.arcs import Arc, Kind
 from dragoman.translate.rules.examples import Examples, example_key
 from dragoman.translate.rules.options import Options
+from dragoman.translate.rules.ranking import ranked
 from dragoman.translate.rules.search import Derivation, Lattice
 from dragoman.translate.rules.tables import Array
 from dragoman.translate.rules.transfer import Chart
@@ -54,7 +55,9 @@ class Decoder:
             kind: Kind = "correction" if key in self.examples.corrections else "example"
             yield Explanation(stored, (Step(kind, f"{sentence} => {stored}", sentence, stored),))
         if tokens := self.tokens(sentence):
-            for derivation in self.lattice(tokens).derivations(self.weights):
+            for derivation in ranked(
+                self.lattice(tokens), self.weights, self.options.expected_letters(tokens)
+            ):
                 explanation = self._explained(tokens, derivation)
                 said = any(map(is_word, derivation.words)) or not any(map(is_word, tokens))
                 if said and not (stored and example_key(explanation.translation) == example_key(stored)):
@@ -83,7 +86,8 @@ class Decoder:
             waiting += reversed(arc.parts)
             steps.append(self._step(tokens, arc))
             unknown += [tokens[arc.start]] * arc.unknown
-        capital = next((token[0].isupper() for token in tokens if is_word(token)), False)
+        first = next(filter(is_word, tokens), " ")
+        capital = first[0].isupper() and first != self.options.source.spelling.usual.get(fold(first))
         text = self.options.target.spelling.write(derivation.words, capital=capital)
         return Explanation(text, tuple(steps), tuple(dict.fromkeys(unknown)))
 
