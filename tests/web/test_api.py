@@ -76,9 +76,8 @@ def test_every_built_in_language_has_what_the_patient_sees(pack):
 
 
 def test_every_label_that_the_page_names_exists():
-    sources = "".join(
-        path.read_text(encoding="utf-8") for path in [STATIC / "index.html", *STATIC.rglob("*.js")]
-    )
+    scripts = (path for path in STATIC.rglob("*.js") if path.parent.name != "teach")
+    sources = "".join(path.read_text(encoding="utf-8") for path in [STATIC / "index.html", *scripts])
     named = set(re.findall(r'(?:\b(?:t|p|own)\(|data-(?:label|name|title)=)"(\w+)"', sources))
     assert len(named) > 50 and named <= Shelf().find("en").data("labels").keys()
 

@@ -10,12 +10,13 @@ from fastapi.staticfiles import StaticFiles
 
 from dragoman.errors import DragomanError, InputError
 from dragoman.web.addresses import Addresses
-from dragoman.web.api import announcements, languages, pairing, phrases
+from dragoman.web.api import announcements, languages, monitoring, pairing, phrases
 from dragoman.web.clinic import Clinic
 from dragoman.web.connection import converse
 from dragoman.web.guard import Guard
 from dragoman.web.installer import MakeEngines
 from dragoman.web.limits import Refused
+from dragoman.web.workbench import Workbench
 
 STATIC = Path(__file__).parent / "static"
 
@@ -31,8 +32,9 @@ def create_app(make_engines: MakeEngines, addresses: Addresses) -> FastAPI:
     )
     app.state.clinic = clinic = Clinic(make_engines, addresses)
     app.add_middleware(Guard, addresses=addresses, devices=clinic.devices)
-    for module in (languages, pairing, phrases, announcements):
+    for module in (languages, monitoring, pairing, phrases, announcements):
         app.include_router(module.router, prefix="/api")
+    app.mount("/api/teach", Workbench())
     app.add_api_websocket_route("/api/socket", converse)
     for kind in (DragomanError, Refused):
         app.add_exception_handler(kind, _one_line)

@@ -16,6 +16,8 @@ from dragoman.web.limits import RateLimit, Refused
 
 COOKIE = "__Host-dragoman"
 OPEN_TO_ALL = ("/api/pair", "/api/labels/")  # and the page's own files, which are what asks for a code
+PAGES = ("/", "/teach/")  # a link on another site may lead to these
+WORKBENCH = "/api/teach/"  # its PUT routes stream a file to the disk, once they have admitted the device
 HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; "
@@ -67,12 +69,14 @@ class Guard:
             raise Refused(421, "this is not one of Dragoman's addresses")
         own_origin = f"{'https' if secure else 'http'}://{host}"
         foreign = headers.get("sec-fetch-site", "none") not in ("none", "same-origin")
-        if headers.get("origin", own_origin) != own_origin or (foreign and path != "/"):
+        if headers.get("origin", own_origin) != own_origin or (foreign and path not in PAGES):
             raise Refused(403, "other sites' pages may not use Dragoman")
         if "transfer-encoding" in headers:
             raise Refused(411, "a request must state its length")
-        if int(headers.get("content-length", 0)) > limits.MESSAGE_BYTES:
-            raise Refused(413, f"a request is limited to {limits.MESSAGE_BYTES:,} bytes")
+        upload = request.scope.get("method") == "PUT" and path.startswith(WORKBENCH)
+        most = limits.UPLOAD_BYTES if upload else limits.MESSAGE_BYTES
+        if int(headers.get("content-length", 0)) > most:
+            raise Refused(413, f"a request is limited to {most:,} bytes")
 
         peer = request.client.host if request.client else ""
         device: Device | None = HOST

@@ -3,6 +3,9 @@
 import time
 
 MESSAGE_BYTES = 64 * 1024  # of a request's body or a WebSocket message
+UPLOAD_BYTES = 4 * 2**30  # of a file that is PUT to the workbench
+DEVICE_UPLOAD_BYTES = 50 * 2**20  # from any device but the host
+TAKE_S = 60
 TEXT_CHARACTERS = 2000
 TALK_S = 10 * 60  # of one press of a talk button, and of audio that waits to be heard
 COMMANDS_PER_S, COMMAND_BURST = 10, 100  # for each connection, and for each device's requests

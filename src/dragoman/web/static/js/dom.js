@@ -38,6 +38,9 @@ export const button = (iconName, label, onclick, attributes = {}) =>
 
 export const field = (label, control) => el("label", { class: "field" }, el("span", {}, label), control);
 
+export const form = (onsubmit, ...children) =>
+  el("form", { autocomplete: "off", onsubmit: (event) => (event.preventDefault(), onsubmit()) }, children);
+
 export const select = (options, chosen, attributes = {}) =>
   el(
     "select",

@@ -6,9 +6,9 @@ import { el, icon, paint, written } from "./dom.js";
 const english = { tag: "en", right_to_left: false, own: {}, english: {} };
 const packs = { clinician: english, patient: english };
 
-export async function loadLabels(tags) {
+export async function loadLabels(tags, route = "labels") {
   const roles = Object.keys(tags);
-  const loaded = await Promise.all(roles.map((role) => get(`labels/${encodeURIComponent(tags[role])}`)));
+  const loaded = await Promise.all(roles.map((role) => get(`${route}/${encodeURIComponent(tags[role])}`)));
   roles.forEach((role, index) => (packs[role] = loaded[index]));
   Object.assign(document.documentElement, written(packs.clinician));
   for (const element of document.querySelectorAll("[data-speaks]")) {

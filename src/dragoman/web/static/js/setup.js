@@ -12,8 +12,10 @@ let languages = [];
 let own, chosen, installation;
 
 const find = (tag) => languages.find((language) => language.tag === tag);
+const nameOf = (tag) => languageName(find(tag) ?? { tag, name: tag });
 const possible = (standing) => ["ready", "not installed"].includes(standing.state);
 const translates = (language) => language.tag === "en" || possible(language.from_english);
+const weak = (language) => language.phrasebook_only.length > 0;
 const wanted = () => [find(own), find(chosen)].filter((language) => language?.download_mb);
 
 export async function showSetup() {
@@ -61,7 +63,7 @@ function card(language) {
     );
   const state = language.download_mb
     ? t("size", { mb: language.download_mb })
-    : t(translates(language) ? "ready" : "phrases_only");
+    : t(!translates(language) ? "phrases_only" : weak(language) ? "phrasebook_only" : "ready");
   return el(
     "label",
     { class: "language", "data-ready": !language.download_mb && translates(language) },
@@ -73,7 +75,12 @@ function card(language) {
       onchange,
     }),
     el("bdi", { class: "own-name", ...written(language) }, language.own_name),
-    el("span", { class: "quiet" }, languageName(language)),
+    el(
+      "span",
+      { class: "quiet" },
+      languageName(language),
+      language.taught && [" ", el("span", { class: "tag" }, t("taught"))],
+    ),
     el(
       "span",
       { class: "abilities" },
@@ -84,13 +91,25 @@ function card(language) {
   );
 }
 
+function weakness(ways) {
+  const [from, to] = ways[0].split(">").map(nameOf);
+  return ways.length > 1 ? t("weak_both") : t("weak_direction", { from, to });
+}
+
+function hearingLabel({ hearing, hearing_quality: quality, word_error_percent: percent }) {
+  if (!possible(hearing)) return "cannot_listen";
+  return quality.includes(" ") || percent === null ? "can_listen" : `hearing_${quality}`;
+}
+
 function drawChosen() {
   const language = chosen !== own && find(chosen);
   $("chosen").hidden = !language;
   if (!language) return;
-  const hearing = possible(language.hearing) ? `hearing_${language.hearing_quality}` : "cannot_listen";
+  const hearing = hearingLabel(language);
   const facts = [
-    t(hearing.includes(" ") ? "can_listen" : hearing, { percent: Math.round(language.word_error_percent) }),
+    language.taught && t("taught_by_speakers", { source: nameOf(language.source) }),
+    weak(language) && weakness(language.phrasebook_only),
+    t(hearing, { percent: Math.round(language.word_error_percent) }),
     t(possible(language.voice) ? "can_speak" : "cannot_speak"),
     t(
       !translates(language)
@@ -107,7 +126,9 @@ function drawChosen() {
   fill(
     $("chosen-facts"),
     el("h2", {}, el("bdi", written(language), language.own_name)),
-    running ? progress() : el("p", {}, facts.join(" "), " ", el("span", { lang: "en" }, language.note)),
+    running
+      ? progress()
+      : el("p", {}, facts.filter(Boolean).join(" "), " ", el("span", { lang: "en" }, language.note)),
   );
   const megabytes = wanted()[0]?.download_mb;
   $("install").lastChild.textContent = megabytes

@@ -2,6 +2,7 @@
 
 import { button, el, icon, marked, written } from "./dom.js";
 import { t } from "./labels.js";
+import { flag } from "./saved.js";
 import { roleOf, send, visit } from "./visit.js";
 
 const NOTED = ["waiting", "shown", "interrupted", "stopped", "dropped"];
@@ -35,6 +36,8 @@ export function turnView(entry) {
       ),
       entry.corrects && el("span", { class: "tag" }, t("correction")),
       state === "held" && el("span", { class: "tag warn" }, icon("pause"), t("state_held")),
+      turn.findings.some(({ kind }) => kind === "weak") &&
+        el("span", { class: "tag warn" }, t("phrasebook_only")),
       NOTED.includes(state) && el("span", { class: "tag" }, t(`state_${state}`)),
     ),
     text(
@@ -56,7 +59,7 @@ export function turnView(entry) {
   if (state === "held") view.append(heldActions(entry, view, source));
   else if (turn.choices.length && !turn.findings.length)
     view.append(el("div", { class: "actions" }, choicesOf(entry, source)));
-  if (turn.method) view.append(footer(entry, view, source));
+  if (turn.method || turn.heard) view.append(footer(entry, view, source, target));
   return view;
 }
 
@@ -125,7 +128,7 @@ function heldActions({ number, turn }, view, language) {
   );
 }
 
-function footer({ number, turn, state }, view, language) {
+function footer({ number, turn, state }, view, language, target) {
   const action = (iconName, key, onclick) =>
     el("button", { class: "plain round", title: t(key), "aria-label": t(key), onclick }, icon(iconName));
   const prepared = turn.parts.every((part) => part.phrase);
@@ -148,6 +151,7 @@ function footer({ number, turn, state }, view, language) {
       turn.checked === "digits" && !prepared && el("span", { class: "tag warn" }, t("digits_only")),
     ),
     actions,
+    turn.heard && action("flag", "flag", () => flag(view, turn, language, target)),
   );
 }
 

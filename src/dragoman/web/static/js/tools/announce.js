@@ -1,12 +1,12 @@
 // Announcements: one message with today's values, looped in several languages or saved as a sound file.
 
 import { get, post, request } from "../api.js";
-import { button, download, el, field, fill, icon, select, written } from "../dom.js";
+import { button, download, el, field, fill, form, icon, select, written } from "../dom.js";
 import { t } from "../labels.js";
 import { complain } from "../notices.js";
 import { output } from "../player.js";
 import { on, tags, visit } from "../visit.js";
-import { form, slotField, valuesOf } from "./slots.js";
+import { slotField, valuesOf } from "./slots.js";
 
 const PAUSES_S = [5, 30, 60, 300];
 

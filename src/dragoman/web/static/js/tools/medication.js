@@ -1,12 +1,12 @@
 // The medication form: fields in, a prepared instruction out. Nothing is calculated.
 
 import { latestOnly, post } from "../api.js";
-import { button, el, field, fill, select, written } from "../dom.js";
+import { button, el, field, fill, form, select, written } from "../dom.js";
 import { t } from "../labels.js";
 import { complain, explain } from "../notices.js";
 import { send, tags, visit } from "../visit.js";
 import { printMedicationCard } from "./cards.js";
-import { form, slotField, valuesOf } from "./slots.js";
+import { slotField, valuesOf } from "./slots.js";
 
 const SCHEDULES = ["times", "hours", "once"];
 

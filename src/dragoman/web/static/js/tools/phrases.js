@@ -1,12 +1,12 @@
 // The phrasebook, by topic and by search.
 
 import { get, latestOnly, post } from "../api.js";
-import { button, el, fill, icon, picture } from "../dom.js";
+import { button, el, fill, form, icon, picture } from "../dom.js";
 import { t } from "../labels.js";
 import { complain } from "../notices.js";
 import { send, tags, visit } from "../visit.js";
 import { printPhraseCards } from "./cards.js";
-import { form, slotField, valuesOf } from "./slots.js";
+import { slotField, valuesOf } from "./slots.js";
 
 export function phrases() {
   const { topics, phrases: all } = visit.book;

@@ -1,14 +1,16 @@
 // How this visit is interpreted and spoken, and what does the work.
 
+import { get } from "../api.js";
 import { button, el, field, select } from "../dom.js";
 import { languageName, t } from "../labels.js";
+import { savedTurns } from "../saved.js";
 import { MODES, mode, setMode } from "../talk.js";
 import { configure, visit } from "../visit.js";
 import { saveTranscript } from "./transcript.js";
 
 const SPEEDS = [0.7, 0.85, 1, 1.15, 1.3];
 
-export function settings() {
+export async function settings() {
   const modes = MODES.map((name) =>
     el(
       "label",
@@ -40,6 +42,7 @@ export function settings() {
     el("fieldset", {}, el("legend", {}, t("mode")), modes),
     field(t("speed"), speed),
     ["clinician", "patient"].map(person),
+    (await get("me")).kind === "host" && savedTurns(),
     el(
       "section",
       { class: "stack keys" },

@@ -28,6 +28,3 @@ export function valuesOf(container) {
   ]);
   return Object.fromEntries(given.filter(([, value]) => value));
 }
-
-export const form = (onsubmit, ...children) =>
-  el("form", { autocomplete: "off", onsubmit: (event) => (event.preventDefault(), onsubmit()) }, children);

@@ -1,0 +1,56 @@
+"""Trying the rules on a sentence, and correcting them."""
+
+from typing import Literal
+
+from fastapi import APIRouter
+
+from dragoman.engines import Engines
+from dragoman.errors import InputError
+from dragoman.packs import Pack
+from dragoman.teach import rules
+from dragoman.teach.workshop import which_language
+from dragoman.translate.rules import Explanation, RuleModel, RuleTranslator
+from dragoman.web.messages import Name, Strict, Text
+from dragoman.web.workbench import desk
+from dragoman.web.workbench.desk import TheEngines, TheLessons
+
+router = APIRouter(tags=["trying and correcting"])
+
+
+class Sentence(Strict):
+    language: Name
+    text: Text
+
+
+class Correction(Sentence):
+    wrong: Text
+    right: Text
+    fault: Literal["word", "form", "order"]
+    author: Name
+
+
+@router.post("/translations")
+def translate(sentence: Sentence, lessons: TheLessons, engines: TheEngines) -> Explanation:
+    """What the rules make of a sentence, by which steps, and the words that they do not know."""
+    return _translator(engines, lessons.pack, sentence.language).explain(sentence.text)
+
+
+@router.post("/corrections")
+def correct(correction: Correction, lessons: TheLessons) -> str:
+    """Keep the right translation and repair the rules. Returns an account of the repair."""
+    return rules.correct(
+        lessons,
+        source_tag=which_language(lessons.pack, correction.language),
+        sentence=correction.text,
+        wrong=correction.wrong,
+        right=correction.right,
+        fault=correction.fault,
+        author=lessons.person(correction.author).name,
+    )
+
+
+def _translator(engines: Engines, pack: Pack, language: str) -> RuleTranslator:
+    if not (model := desk.resident(engines, pack, "rules", RuleModel)):
+        raise InputError(f"{pack.name} has no rules yet; build it first")
+    source = which_language(pack, language)
+    return model.direction(source, pack.source if source == pack.tag else pack.tag)
