@@ -6,10 +6,12 @@ that it had taken, once, and no other. Speech that a drop cut off must not be in
 
 import argparse
 import contextlib
+import logging
 import random
 import socket
 import statistics
 import threading
+import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -19,6 +21,7 @@ import numpy as np
 from benchmarks.clients import Device, serving
 from dragoman import Engines
 from dragoman.audio import resample
+from dragoman.web import limits
 
 THINGS = ("garden", "market", "kitchen", "station", "village", "library", "mountain", "hospital")
 CUT_OFF = "Drink the water"
@@ -58,7 +61,9 @@ class Room:
         with self.link:
             self.seated = self.link.enter_context(self.host.join(self.seat))
             for turn in range(1, turns + 1):
+                due_s = time.monotonic() + 1 / limits.COMMANDS_PER_S
                 self.take(f"{self.number + 1}{turn:04}")
+                time.sleep(max(0, due_s - time.monotonic()))
                 after_turn()
                 if turn % self.mix.visit_turns == 0 or turn == turns:
                     self.end_visit()
@@ -149,6 +154,7 @@ def main():
     parser.add_argument("--turns", type=int, default=2000)
     parser.add_argument("--rooms", type=int, default=5, choices=range(1, len(THINGS) + 1))
     args, more = parser.parse_known_args()
+    logging.getLogger("websockets.client").setLevel(logging.CRITICAL)  # it objects to the drops
     samples = []
     with serving(*more) as server:
 

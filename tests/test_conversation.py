@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dragoman import Caption, Finding, InputError, Speech, Stop, Turn
+from dragoman import Caption, Finding, InputError, ModelError, Speech, Stop, Turn
 from dragoman.conversation import Conversation, Entry, Sound
 from dragoman.speak.playback import Playback
 from dragoman.turn import BackTranslation, Part
@@ -32,6 +32,17 @@ def spoken(told):
 
 def seconds(told):
     return sum(update.speech.duration_s for update in told if isinstance(update, Sound))
+
+
+def test_speech_that_a_failure_cut_short_is_stopped_and_not_said(conversation, told, monkeypatch):
+    def speak(turn, **options):
+        yield Speech(np.zeros(16_000, np.float32), 16_000)
+        raise ModelError("the voice has gone")
+
+    monkeypatch.setattr(conversation.interpreter, "speak", speak)
+    with pytest.raises(ModelError):
+        conversation.add(turn("Do not drink it."))
+    assert conversation.entries[0].state == "stopped" and Stop() in told
 
 
 def test_a_spoken_dose_is_held_until_it_is_accepted(conversation, told, say):

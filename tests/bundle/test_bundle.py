@@ -17,7 +17,7 @@ from dragoman.bundle.repacking import repack
 from dragoman.bundle.targets import Target
 from dragoman.models import checksums
 
-PROGRAM = "import sys\ndef main():\n    print('ran', *sys.argv[1:])\n"
+PROGRAM = "import sys\ndef main():\n    print('ran', *sys.argv[1:], file=open(sys.prefix + '/runs', 'a'))\n"
 
 
 def pretend_installed(site, name, *requires, tag="py3-none-any", version="1.0", files=None):
@@ -114,13 +114,18 @@ def test_a_bundle_installs_in_one_step_unless_it_is_damaged(write, tmp_path):
 
     done = install(bundle, folder := tmp_path / "Clínica's copy")
     assert done.returncode == 0, done.stderr
-    assert f"ran languages add fr en --models {bundle.folder / 'models'} --small" in done.stdout
+    (runs,) = folder.glob("*/runs")
+    assert (
+        f"languages add fr en --models {bundle.folder / 'models'} --small\nran doctor fr en"
+        in runs.read_text()
+    )
     (start,) = folder.glob("start.*")
 
     os.truncate(next(bundle.folder.glob("models/*/*.onnx")), 1000)
     refused = install(bundle, folder)
     assert refused.returncode == 2 and ".onnx is missing or damaged" in refused.stderr
-    assert subprocess.check_output([start, "--lan"], text=True) == "ran serve --small --lan\n"
+    subprocess.check_call([start, "--lan"])
+    assert runs.read_text().endswith("ran serve --small --lan\n")
 
     assert not checksums.damaged(write(stick).folder)  # written over the earlier one
     (bundle.folder / "notes.txt").write_text("mine")

@@ -96,7 +96,7 @@ def is_dead(process):
 def test_what_cannot_be_done_safely_is_refused_before_ray_starts(capsys, monkeypatch, arguments, cause):
     monkeypatch.delenv("RAY_USE_TLS", raising=False)
     monkeypatch.setattr("dragoman.web.replicas.cluster._configure", lambda _: pytest.fail("Ray was started"))
-    monkeypatch.setattr("dragoman.cli.serve._stop_on_signals", lambda: None)
+    monkeypatch.setattr("dragoman.cli.serve._on_signals", lambda handler: None)
     assert main(["serve", "--no-browser", "--port=0", *arguments]) == 2
     assert cause in capsys.readouterr().err
 

@@ -68,6 +68,16 @@ def test_an_idle_room_is_cleared(host, clinician, monkeypatch):
     assert "no turn 1" in clinician.until("error")["message"]
 
 
+def test_a_page_that_is_left_open_does_not_load_its_models_again(clinician, monkeypatch):
+    prepared = []
+    monkeypatch.setattr(Interpreter, "prepare", prepared.append)
+    monkeypatch.setattr(limits, "IDLE_S", 0.5)
+    cleared = clinician.until(
+        "room", lambda room: room["visit"] != clinician.room["visit"] and room["abilities"]
+    )
+    assert cleared["abilities"] == clinician.room["abilities"] and not prepared
+
+
 @pytest.mark.parametrize(
     ("text", "matter"),
     [

@@ -57,14 +57,15 @@ def install(bundle: Path, folder: Path) -> int:
     print("Installing the languages...", flush=True)
     languages = manifest["languages"]
     sources = [str(bundle / each["pack"]) if "pack" in each else each["tag"] for each in languages]
-    added = subprocess.call(
-        [dragoman, "languages", "add", *sources, "--models", str(bundle / "models"), *options]
-    )
+    adding = [dragoman, "languages", "add", *sources, "--models", str(bundle / "models"), *options]
+    added = subprocess.run(adding, capture_output=True, encoding="utf-8", errors="replace")
+    if added.returncode:  # otherwise the check-up says all that matters
+        print(added.stderr, file=sys.stderr, flush=True)
     print("Trying it out...", flush=True)
     checked = subprocess.call([dragoman, "doctor", *(each["tag"] for each in languages), *options])
-    faults = ", with the faults above" if added or checked else ""
+    faults = ", with the faults above" if added.returncode or checked else ""
     print(f"Dragoman is installed{faults}. To begin, open {start}")
-    return checked or added
+    return checked or added.returncode
 
 
 def verify(bundle: Path) -> None:

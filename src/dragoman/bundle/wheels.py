@@ -94,4 +94,4 @@ def _download(ask: str, target: Target, folder: Path) -> Path | None:
 
 def _opened(wheel: Path) -> metadata.Distribution:
     info = next(path for path in zipfile.Path(wheel).iterdir() if path.name.endswith(".dist-info"))
-    return metadata.PathDistribution(info)  # type: ignore[arg-type]
+    return metadata.PathDistribution(info)

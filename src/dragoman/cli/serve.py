@@ -3,7 +3,7 @@
 import argparse
 import contextlib
 import signal
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from ipaddress import IPv4Address
 from typing import TYPE_CHECKING
@@ -49,11 +49,11 @@ def run(args: argparse.Namespace) -> int:
     address = (args.address or lan_address()) if args.lan else None
     args.pack = [folder.resolve() for folder in args.pack]  # a replica has another working folder
     server = Server(partial(engines, args), args.port, address)
-    _stop_on_signals()
+    _on_signals(signal.default_int_handler)
     with contextlib.suppress(KeyboardInterrupt), contextlib.ExitStack() as stack:
         if args.replicas:
             server.app.state.clinic.use(stack.enter_context(_replicas(args, server.addresses.port)))
-            _stop_on_signals()  # Ray has put its own handler in
+        _on_signals(lambda *_: server.stop())  # uvicorn would swallow an interrupt that fell in a request
         _announce(args, server)
         server.run()
     return DONE
@@ -88,6 +88,6 @@ def _announce(args: argparse.Namespace, server: "Server") -> None:
         threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
 
 
-def _stop_on_signals() -> None:
+def _on_signals(handler: Callable[..., object]) -> None:
     for stop in (signal.SIGINT, signal.SIGTERM):  # a background job starts with interrupts ignored
-        signal.signal(stop, signal.default_int_handler)
+        signal.signal(stop, handler)

@@ -104,3 +104,6 @@ class Connection:
                 await self._socket.send(
                     {"type": "websocket.send", "text" if isinstance(message, str) else "bytes": message}
                 )
+                await asyncio.sleep(
+                    0
+                )  # or a long transcript would hold up other rooms, and miss a dead socket

@@ -9,7 +9,7 @@ import tempfile
 from collections.abc import Iterator
 from importlib.util import find_spec
 from ipaddress import ip_address
-from unittest.mock import patch
+from unittest.mock import DEFAULT, patch
 
 from dragoman.errors import InputError, ModelError, Unavailable
 
@@ -35,8 +35,10 @@ def own_ray(cpus: int) -> Iterator[str]:
     with tempfile.TemporaryDirectory(prefix="ray", dir=short, ignore_cleanup_errors=True) as logs:
         try:
             # Even with the dashboard and usage statistics off, the dashboard's process is started, and asks three
-            # clouds' metadata services where it is. No setting prevents that.
-            with patch.object(Node, "start_api_server"):
+            # clouds' metadata services where it is. No setting prevents that. The two monitors would only idle.
+            with patch.multiple(
+                Node, start_api_server=DEFAULT, start_monitor=DEFAULT, start_log_monitor=DEFAULT
+            ):
                 started = ray.init(
                     "local",
                     num_cpus=cpus,

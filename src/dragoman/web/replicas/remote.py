@@ -28,7 +28,7 @@ class RemoteInterpreter(VisitInterpreter):
 
     def __init__(self, languages: Languages, engines: Engines, dial: Callable[[], Line]) -> None:
         super().__init__(languages.clinician, languages.patient, engines)
-        self.playback = _SharedPlayback(lambda: self._line and self._line.tell("hush"))
+        self.playback = _SharedPlayback(lambda: self._line.tell("hush") if self._line else None)
         self._dial, self._dialling = dial, threading.Lock()
         self._line: Line | None = None
         self._closed = False
@@ -95,7 +95,7 @@ class RemoteInterpreter(VisitInterpreter):
 class _SharedPlayback(Playback):
     """The replica keeps one too, to tell its own voice from a speaker's."""
 
-    def __init__(self, on_stop: Callable[[], object]) -> None:
+    def __init__(self, on_stop: Callable[[], None]) -> None:
         super().__init__()
         self._on_stop = on_stop
 
