@@ -33,15 +33,29 @@ def read_json(path: Path) -> Config:
     return dict(json.loads(path.read_bytes()))
 
 
+def marian_tokens(source: Path, config: Config) -> list[str]:
+    return _by_id(read_json(source / "vocab.json"), config["vocab_size"])
+
+
+def m2m100_tokens(source: Path, config: Config) -> list[str]:
+    ids = read_json(source / "vocab.json")
+    ids |= {f"__{tag}__": number for number, tag in enumerate(M2M100_LANGUAGES, len(ids))}
+    return _by_id(ids, config["vocab_size"])
+
+
+def t5_tokens(source: Path, config: Config) -> list[str]:
+    return _padded(_pieces(source / "spiece.model"), config["vocab_size"])
+
+
 def convert_marian(source: Path, target: Path) -> None:
     config, weights = read_json(source / "config.json"), read_weights(source)
     if not config.get("share_encoder_decoder_embeddings", True):
         raise ModelError("its two languages have separate vocabularies, which Dragoman does not read")
-    vocabulary = _by_id(read_json(source / "vocab.json"), config["vocab_size"])
+    vocabulary = marian_tokens(source, config)
     # Transformers adds a <pad> row only to start decoding from a zero embedding, which CTranslate2 can do itself.
     size = len(vocabulary) - (vocabulary[-1] == "<pad>")
     width = config["d_model"]
-    positions = _sinusoids(np.arange(config["max_position_embeddings"]), width, width // 2)
+    positions = sinusoids(np.arange(config["max_position_embeddings"]), width, width // 2)
     spec = _bart_like(config, weights, size, positions, pre_norm=False)
     spec.decoder.start_from_zero_embedding = True
     if (bias := weights("final_logits_bias")) is not None and bias.any():
@@ -53,12 +67,10 @@ def convert_marian(source: Path, target: Path) -> None:
 def convert_m2m100(source: Path, target: Path) -> None:
     config, weights = read_json(source / "config.json"), read_weights(source)
     size, width = config["vocab_size"], config["d_model"]
-    ids = read_json(source / "vocab.json")
-    ids |= {f"__{tag}__": number for number, tag in enumerate(M2M100_LANGUAGES, len(ids))}
     first = config["pad_token_id"] + 1  # fairseq counts positions from after the padding index
-    positions = _sinusoids(np.arange(config["max_position_embeddings"]) + first, width, width // 2 - 1)
+    positions = sinusoids(np.arange(config["max_position_embeddings"]) + first, width, width // 2 - 1)
     spec = _bart_like(config, weights, size, positions, pre_norm=True)
-    _save_translator(spec, _by_id(ids, size), "</s>", target)
+    _save_translator(spec, m2m100_tokens(source, config), "</s>", target)
     _copy_pieces(source / "sentencepiece.bpe.model", target)
 
 
@@ -98,7 +110,7 @@ def convert_t5(source: Path, target: Path) -> None:
                 f"{last}.layer_norm",
             )
     spec.config.bos_token = "<pad>"
-    _save_translator(spec, _padded(_pieces(source / "spiece.model"), config["vocab_size"]), "<pad>", target)
+    _save_translator(spec, t5_tokens(source, config), "<pad>", target)
     _copy_pieces(source / "spiece.model", target)
 
 
@@ -162,10 +174,7 @@ def _bart_like(
         pre_norm=pre_norm,
         activation=_ACTIVATIONS[config["activation_function"]],
     )
-    # Tied tensors may be saved once, under any of their names. Some tc-big checkpoints also hold an lm_head that
-    # differs from the embeddings and gives nonsense, so that name comes last.
-    tied = ("model.shared", "model.encoder.embed_tokens", "model.decoder.embed_tokens", "lm_head")
-    shared = next((found[:size] for name in tied if (found := weights(f"{name}.weight")) is not None), None)
+    shared = tied_embeddings(weights)[:size]
     spec.encoder.embeddings[0].weight = spec.decoder.embeddings.weight = spec.decoder.projection.weight = (
         shared
     )
@@ -174,6 +183,15 @@ def _bart_like(
         stack.position_encodings.encodings = positions
         _bart_layers(stack, weights, f"model.{side}", pre_norm)
     return spec
+
+
+def tied_embeddings(weights: Weights) -> NDArray[np.float32]:
+    # Tied tensors may be saved once, under any of their names. Some tc-big checkpoints also hold an lm_head that
+    # differs from the embeddings and gives nonsense, so that name comes last.
+    for name in ("model.shared", "model.encoder.embed_tokens", "model.decoder.embed_tokens", "lm_head"):
+        if (found := weights(f"{name}.weight")) is not None:
+            return found
+    raise ValueError("it has no embeddings")
 
 
 def _bart_layers(stack: Any, weights: Weights, prefix: str, pre_norm: bool) -> None:
@@ -231,7 +249,7 @@ def _norm(spec: Any, weights: Weights, name: str) -> None:
         spec.beta = required(weights, f"{name}.bias")
 
 
-def _sinusoids(positions: NDArray[Any], width: int, steps: int) -> NDArray[np.float32]:
+def sinusoids(positions: NDArray[Any], width: int, steps: int) -> NDArray[np.float32]:
     """Sines, then cosines, of frequencies that fall to 1/10,000 in `steps` steps."""
     angles = positions[:, None] / 10_000 ** (np.arange(width // 2) / steps)
     return np.concatenate([np.sin(angles), np.cos(angles)], axis=1).astype(np.float32)

@@ -1,0 +1,59 @@
+"""A neural translator from a pack's sentence pairs: trained from scratch, or adapted from another."""
+
+import time
+from importlib.util import find_spec
+from pathlib import Path
+
+from dragoman.errors import Unavailable
+from dragoman.packs import Pack
+from dragoman.teach import held_out
+from dragoman.teach.job import Job, Scores, TooLittle
+from dragoman.teach.lessons import Lessons
+from dragoman.teach.neural.cleaning import clean
+
+WORTHWHILE_PAIRS = 5000
+"""From here on a network may beat the rules, so a plain build tries one."""
+FEWEST_PAIRS, FEWEST_TO_ADAPT = 200, 20
+SCRATCH = "scratch"
+"""As `start_from`: not to adapt, even where the last build did."""
+USUAL_S_A_PAIR, USUAL_S = 900 / 80_000, (300, 3600)
+
+
+def build(lessons: Lessons, out: Path, job: Job) -> Scores:
+    """A pack's earlier model is never trained further unless `job.start_from` names it, so what was withdrawn or
+    rejected is forgotten. If that model was adapted from another, so is the new one.
+    """
+    started = time.monotonic()
+    origin = job.start_from or _earlier_origin(lessons.pack)
+    origin = "" if origin == SCRATCH else origin
+    job.report("reading", 0)
+    learned, kept_back = held_out.split(lessons.pairs())
+    (texts, dropped), held = clean(learned), [(pair.source, pair.target) for pair in kept_back]
+    del learned
+    pairs, fewest = len(set(texts)), FEWEST_TO_ADAPT if origin else FEWEST_PAIRS
+    if pairs + len(held) < fewest:
+        raise TooLittle(
+            f"a neural translator needs {fewest} usable sentence pairs, and there are {pairs + len(held)}; "
+            "the rules can learn from fewer"
+        )
+    require("torch")
+    end = started + (job.seconds or min(max(USUAL_S_A_PAIR * pairs, USUAL_S[0]), USUAL_S[1]))
+    if origin:
+        from dragoman.teach.neural.adaptation import adapt
+
+        scores = adapt(origin, lessons, texts, held, out, job, end)
+    else:
+        from dragoman.teach.neural.scratch import train_from_scratch
+
+        scores = train_from_scratch(lessons, texts, held, out, job, end)
+    job.report("done", 1)
+    return scores | {"pairs": pairs, "dropped": dropped}
+
+
+def require(module: str) -> None:
+    if not find_spec(module):
+        raise Unavailable(f"this training needs {module}; install it with `pip install 'dragoman[teach]'`")
+
+
+def _earlier_origin(pack: Pack) -> str:
+    return str(pack.scores("neural").get("adapted_from", ""))

@@ -1,0 +1,128 @@
+"""Training one network for both directions, from nothing."""
+
+import json
+import time
+from dataclasses import asdict
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from dragoman.teach.job import Job, Scores
+from dragoman.teach.lessons import Lessons
+from dragoman.teach.neural.cleaning import Texts
+from dragoman.teach.neural.examples import Examples, Mixture
+from dragoman.teach.neural.export import Description, export, marian_config, search_for
+from dragoman.teach.neural.hardware import prepare_hardware
+from dragoman.teach.neural.initialisation import initialise, spelling_features
+from dragoman.teach.neural.network import Network, Shape
+from dragoman.teach.neural.plan import Plan, choose_plan, choose_shape, flops_a_token, vocabulary_size
+from dragoman.teach.neural.scoring import record, translations, try_out, turned
+from dragoman.teach.neural.training import Trainer, checkpoint_notes
+from dragoman.teach.neural.variation import variants
+from dragoman.teach.neural.vocabulary import learn_vocabulary
+from dragoman.translate.neural import Way, open_taught
+
+VARIANTS_SHARE = 0.06
+FULL_SOFTMAX_FROM = 0.93
+BACK_TRANSLATION_FROM, BACK_TRANSLATION_SHARE = 0.45, 0.3
+
+
+def train_from_scratch(
+    lessons: Lessons, texts: Texts, held: Texts, out: Path, job: Job, end: float
+) -> Scores:
+    pack, hardware = lessons.pack, prepare_hardware()
+    # As in OPUS-MT, a token asks for a target language. The taught one needs none, so any Marian tool gives it.
+    forward, reverse = Way(pack.source, pack.tag), Way(pack.tag, pack.source, (f">>{pack.source}<<",))
+    job.report("vocabulary", 0.01)
+    sentences = [text for pair in texts for text in pair]
+    words = max(sum(text.count(" ") + 1 for text in sentences), sum(map(len, sentences)) // 8)
+    vocabulary = learn_vocabulary(sentences, vocabulary_size(words), reverse.source_prefix)
+    there, back = Examples(texts, vocabulary, forward), Examples(turned(texts), vocabulary, reverse)
+    there.require_some()
+
+    flops = hardware.flops * max(end - time.monotonic(), 1)
+    purpose = checkpoint_notes(job.work).get("purpose", "")
+    corpus = [len(vocabulary.tokens), there.tokens]
+    if not purpose.startswith(json.dumps(corpus)[:-1] + ","):
+        shape = choose_shape(there.tokens, flops)
+        purpose = json.dumps([*corpus, asdict(shape), asdict(choose_plan(shape, there.tokens, flops))])
+    shape, plan = Shape(**json.loads(purpose)[-2]), Plan(**json.loads(purpose)[-1])
+
+    mixture: list[tuple[Examples, float]] = []
+    for way, examples, share in (
+        (forward, there, 1 - plan.reverse_share),
+        (reverse, back, plan.reverse_share),
+    ):
+        count = round(max(len(texts), plan.dropout * 10 * len(texts)) * share / 8)
+        varied = Examples(variants(texts if way is forward else turned(texts), count), vocabulary, way)
+        mixture += [(examples, share * (1 - VARIANTS_SHARE)), (varied, share * VARIANTS_SHARE)]
+    torch.manual_seed(0)
+    network = Network(shape, spelling_features(vocabulary.tokens))
+    frequencies = _frequencies(mixture, len(vocabulary.tokens))
+    initialise(network, there, frequencies)
+    network.dropout.rate = plan.dropout
+    chances = (frequencies * plan.batch_tokens / 2 + 0.03).clamp(max=1).numpy()
+
+    def before_step(fraction: float) -> None:
+        network.chances = chances if fraction < FULL_SOFTMAX_FROM else None
+
+    description = Description(
+        marian_config(shape), vocabulary, {forward: search_for(there), reverse: search_for(back)}
+    )
+    held_tokens = len(held) * there.tokens / len(there.rows)
+    end -= 2 + held_tokens * (
+        3e-4 + 10 * flops_a_token(shape) / min(hardware.flops, 1e11)
+    )  # to export and score
+    trainer = Trainer(network, network.matrices(), plan, hardware, job, purpose)
+    monolingual = _unseen(lessons.texts(), texts, held)[: 5 * len(texts)] if plan.dropout > 0.1 else []
+    if len(monolingual) >= len(texts) / 10:
+        trainer.train(mixture, end, BACK_TRANSLATION_FROM, before_step)
+        export(description, network.tensors(), out)
+        made = _back_translated(out, reverse, monolingual, job, time.monotonic() * 0.9 + end * 0.1)
+        mixture.append(
+            (Examples(made, vocabulary, forward), BACK_TRANSLATION_SHARE * min(1, len(made) / len(texts)))
+        )
+    else:
+        made = []
+    trainer.train(mixture, end, 1, before_step)
+    trainer.finish()
+
+    job.report("scoring", 0.98)
+    export(description, network.tensors(), out)
+    model = open_taught(out)
+    trials = {forward: try_out(model, forward, held), reverse: try_out(model, reverse, turned(held))}
+    return {
+        "directions": record(trials, out),
+        "loss_curve": trainer.curve,
+        "back_translated": len(made),
+        "epochs": round(trainer.steps * plan.batch_tokens / there.tokens, 1),
+        "network": asdict(shape) | {"pieces": len(vocabulary.tokens)},
+        "training": asdict(plan) | {"steps": trainer.steps} | asdict(hardware),
+    }
+
+
+def _frequencies(mixture: Mixture, size: int) -> torch.Tensor:
+    """Of each token among the targets."""
+    counts = sum(
+        weight * np.bincount(examples.targets.ids, minlength=size) / max(len(examples.targets.ids), 1)
+        for examples, weight in mixture
+    )
+    return torch.as_tensor(counts + 0.3 / len(mixture[0][0].targets.ids)).float()
+
+
+def _unseen(sentences: list[str], texts: Texts, held: Texts) -> list[str]:
+    known = {target for some in (texts, held) for _, target in some} if sentences else set()
+    return [sentence for sentence in sentences if sentence not in known]
+
+
+def _back_translated(folder: Path, reverse: Way, sentences: list[str], job: Job, end: float) -> Texts:
+    model, made = open_taught(folder), Texts()
+    for start in range(0, len(sentences), 256):
+        if time.monotonic() > end:
+            break
+        job.report("back-translating", BACK_TRANSLATION_FROM)
+        some = sentences[start : start + 256]
+        found = translations(model, reverse, some)
+        made += [(best[0], sentence) for best, sentence in zip(found, some, strict=True) if best]
+    return made
