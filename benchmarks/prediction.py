@@ -13,7 +13,7 @@ import numpy as np
 from benchmarks.recordings import Clip, noisy, word_errors
 from dragoman import Engines
 from dragoman.audio import resample
-from dragoman.listen.whisper import Request
+from dragoman.listen.recogniser import Request
 from dragoman.tables import read_table
 
 DATA = Path(__file__).parent / "data"

@@ -4,7 +4,7 @@ import argparse
 
 from benchmarks.recordings import plain, prompt_texts, prompts
 from dragoman import Engines
-from dragoman.listen.whisper import Request
+from dragoman.listen.recogniser import Request
 from dragoman.teach.scores import chrf
 from dragoman.translate.pivot import translate_text
 

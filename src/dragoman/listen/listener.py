@@ -25,9 +25,9 @@ from dragoman.listen.clauses import (
     pause_needed_s,
 )
 from dragoman.listen.feed import Feed
+from dragoman.listen.recogniser import Recogniser, Request
 from dragoman.listen.search import Draft, Interrupted
 from dragoman.listen.voice_activity import FRAME_S, Frame, SpeechBuffer, has_speech, quietest, samples_of
-from dragoman.listen.whisper import Request, Whisper
 from dragoman.turn import Transcript
 
 DRAFT_EVERY_S = 0.8
@@ -60,7 +60,7 @@ class Listener:
     def __init__(
         self,
         chunks: Iterable[ArrayLike],
-        recogniser: Whisper,
+        recogniser: Recogniser,
         request: Request,
         readers: Mapping[str, FactsReader] | None = None,
         *,

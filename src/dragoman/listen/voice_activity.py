@@ -110,6 +110,19 @@ class SpeechBuffer:
         return taken
 
 
+def frames_of(samples: Samples) -> list[Frame]:
+    detector = VoiceDetector()
+    return detector.push(samples) + detector.flush()
+
+
+def speech_in(frames: list[Frame]) -> list[Frame]:
+    """What a listener keeps of a whole clip."""
+    buffer = SpeechBuffer()
+    for frame in frames:
+        buffer.add(frame)
+    return buffer.speech()
+
+
 def has_speech(frames: list[Frame]) -> bool:
     voiced = (frame for frame in frames if frame.voiced)
     return any(number == MIN_VOICED_FRAMES for number, _ in enumerate(voiced, 1))

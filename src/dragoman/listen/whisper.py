@@ -6,8 +6,8 @@ weighted to stand for those left out. A result that still looks wrong is made ag
 """
 
 import math
-from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import ctranslate2
@@ -18,6 +18,7 @@ from tokenizers import Tokenizer
 
 from dragoman.audio import RATE_HZ
 from dragoman.listen.decoder import ROWS_PER_S, Decoder, Tokens, Tree
+from dragoman.listen.recogniser import Request, audible
 from dragoman.listen.search import Beam, Draft, Hypothesis, repeated_tail, search
 from dragoman.listen.terms import garbled_terms
 from dragoman.listen.words import read_words
@@ -37,26 +38,12 @@ TOKENS_PER_S = 30  # Hindi, the hungriest script here, takes about 20
 CONTEXT_TOKENS = 24
 TRANSCRIPT_BEAM = Beam(width=3, margin=1.5)
 NARROW_BEAM = Beam(width=2, margin=1.0)
-PEAK, MAX_GAIN = 0.5, 30  # quiet speech is raised toward this level
 SUSPECT_CONFIDENCE = 0.5
 NO_SPEECH = 0.6
 CLEAR_ODDS, FIT_WEIGHT = 0.95, 4
+NOT_THIS_LANGUAGE = 0.002
 REPEAT_TOKENS = 10
 SKIP_S = 2.8
-
-
-@dataclass(frozen=True)
-class Request:
-    languages: Sequence[str]
-    """The language spoken, or the few that it may be."""
-    into_english: Collection[str] = ()
-    """The languages for which Whisper's own translation is wanted too."""
-    terms: Mapping[str, Sequence[str]] = field(default_factory=dict)
-    """The site's own words in each language."""
-    context: str = ""
-    """Text that came before, which the transcript will tend to agree with, whether or not it should."""
-    draft: Draft = field(default_factory=Draft)
-    interrupted: Callable[[], bool] = lambda: False
 
 
 class Whisper:
@@ -87,10 +74,12 @@ class Whisper:
         return self._recognise(samples, FULL_ROWS, replace(request, draft=Draft()))
 
     def _recognise(self, samples: Samples, rows: int, request: Request) -> Transcript:
-        samples = samples * np.float32(np.clip(PEAK / (np.abs(samples).max() + 1e-9), 1, MAX_GAIN))
+        samples = audible(samples)
         tree = self._tree(samples, rows)
         limit = min(MAX_TOKENS, 12 + TOKENS_PER_S * len(samples) // RATE_HZ)
         language, language_probability = self._language(tree, limit, request)
+        if language_probability < NOT_THIS_LANGUAGE:  # a search would be long, and its words invented
+            return Transcript("", language, 0.0, unusable=True, language_probability=language_probability)
         beams = {(prompt := self._prompt(request.context, language, "transcribe")): TRANSCRIPT_BEAM}
         if language in request.into_english:
             beams[self._prompt("", language, "translate")] = NARROW_BEAM
@@ -144,12 +133,21 @@ class Whisper:
     def _language(self, tree: Tree, limit: int, request: Request) -> tuple[str, float]:
         """The likeliest of the request's languages, and its probability among them."""
         languages = request.languages
+        if request.or_another:
+            odds = self._odds(tree, [*map(_code, languages), *self._others(languages)])[: len(languages)]
+            return languages[int(odds.argmax())], float(odds.max())
         odds = self._odds(tree, list(map(_code, languages))) if len(languages) > 1 else np.ones(1)
         if odds.max() < CLEAR_ODDS:  # then the language in which the words make more sense is the likelier
             beams = {self._prompt("", language, "transcribe"): NARROW_BEAM for language in languages}
             found = search(tree, beams, self._end, limit, Draft(), request.interrupted)
             odds = odds * np.exp([FIT_WEIGHT * best.mean_log_probability for best, *_ in found])
         return languages[int(odds.argmax())], float(odds.max() / odds.sum())
+
+    def _others(self, languages: Sequence[str]) -> list[str]:
+        """The codes of all the other languages that Whisper knows."""
+        ids = range(self._token("startoftranscript") + 1, self._token("translate"))
+        codes = (str(self._tokenizer.id_to_token(id)).strip("<|>") for id in ids)
+        return [code for code in codes if code not in map(_code, languages)]
 
     def _odds(self, tree: Tree, names: Sequence[str]) -> NDArray[np.float64]:
         """The probabilities of these tokens right after the start, if no other could come."""

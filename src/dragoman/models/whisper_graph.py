@@ -47,7 +47,7 @@ def convert_whisper(source: Path, target: Path) -> None:
     (target / "whisper.json").write_text(json.dumps(shape))
 
 
-class _Graph:
+class Graph:
     """Builds a graph a node at a time; values are known by their names."""
 
     def __init__(self, weights: Weights, heads: int) -> None:
@@ -122,7 +122,7 @@ class _Graph:
 
 
 def _write_memory(config: dict[str, Any], weights: Weights, path: Path) -> None:
-    g = _Graph(weights, config["decoder_attention_heads"])
+    g = Graph(weights, config["decoder_attention_heads"])
     states = g.quantised(g.input("states", "rows", config["d_model"]))
     for layer in range(config["decoder_layers"]):
         for part in "kv":
@@ -142,7 +142,7 @@ def _write_decoder(
 ) -> None:
     width, heads = config["d_model"], config["decoder_attention_heads"]
     size = width // heads
-    g = _Graph(weights, heads)
+    g = Graph(weights, heads)
     x, mask, row_bias = (
         g.input("embedded", "new", width),
         g.input("mask", "new", "all"),
