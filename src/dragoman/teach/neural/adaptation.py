@@ -157,6 +157,9 @@ def _extended(base: Base, network: "Network | Borrowed", site: Mapping[Way, Text
     """The base's vocabulary and network, with a row for each character and language that is new to them."""
     old = base.vocabulary
     sources, targets = ([pair[side] for texts in site.values() for pair in texts] for side in (0, 1))
+    sources += [
+        token for way in site for token in way.source_prefix if not base.labels
+    ]  # T5's request in words
     if old.source == old.target:
         sources = targets = sources + targets
     source, target = with_characters(old.source, sources), with_characters(old.target, targets)
@@ -185,7 +188,9 @@ def _fitted(texts: Texts, vocabulary: Vocabulary, way: Way, theirs: Search) -> t
         return texts, examples, search
     if examples.tokens > LONG_SENTENCE_TOKENS:
         return texts, examples, replace(search, longest=ours.longest)
-    parts = in_parts(texts, lambda text: len(way.source_prefix) + len(vocabulary.cut(text)) >= theirs.longest)
+    parts = in_parts(
+        texts, lambda text: len(way.source_prefix) + len(vocabulary.encode([text])[0]) >= theirs.longest
+    )
     return parts, Examples(parts, vocabulary, way), search
 
 

@@ -14,7 +14,7 @@ from dragoman.packs import Pack
 from dragoman.packs.pack import LEARNED, MANIFEST
 from dragoman.storage import home, lock
 from dragoman.teach.neural.export import FAMILIES, first_unlisted
-from dragoman.teach.neural.vocabulary import PAD, Vocabulary
+from dragoman.teach.neural.vocabulary import PAD, Vocabulary, cut, with_characters
 from dragoman.translate.neural import T5_NAMES, TAUGHT, Search, Way, read_directions
 
 _KINDS = "OPUS-MT (Marian), M2M-100, t5-small or another pack's neural model"
@@ -70,7 +70,8 @@ class Base:
         if self.kind == "t5":
             names = [T5_NAMES.get(_language(source), source), T5_NAMES.get(_language(taught), pack.name)]
             known = _language(source) == "en" and _language(taught) in T5_NAMES
-            task = self.vocabulary.cut("translate {} to {}:".format(*names))
+            request = "translate {} to {}:".format(*names)
+            task = cut(with_characters(self.vocabulary.source, [request]), request)
             return [Way(source, taught, tuple(task))], known
         return self._opus_ways(source, taught)
 
@@ -138,7 +139,9 @@ def find_base(origin: str) -> Base:
             raise InputError(f"{origin} has a vocabulary for each language, so it cannot be adapted")
         family = FAMILIES[config["model_type"]]
         pieces = ((folder / file).read_bytes() for file in (family.source_pieces, family.target_pieces))
-        return Base(name, folder, config, Vocabulary(family.tokens(folder, config), *pieces), pack)
+        vocabulary = Vocabulary(family.tokens(folder, config), *pieces)
+        vocabulary.encode([""])  # damage shows here
+        return Base(name, folder, config, vocabulary, pack)
     except InputError:
         raise
     except (OSError, RuntimeError, ValueError, LookupError, TypeError) as error:

@@ -6,7 +6,7 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
-from transformers import AutoModelForSeq2SeqLM
+from transformers import AutoModelForSeq2SeqLM, logging
 
 from dragoman.teach.neural.examples import NOTHING, Group
 from dragoman.teach.neural.network import with_rows
@@ -20,6 +20,7 @@ _IGNORED = -100
 class Borrowed(nn.Module):
     def __init__(self, folder: Path) -> None:
         super().__init__()
+        logging.disable_progress_bar()
         self.model: Any = AutoModelForSeq2SeqLM.from_pretrained(
             folder, local_files_only=True, trust_remote_code=False, dtype=torch.float32
         )

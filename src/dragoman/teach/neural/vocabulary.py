@@ -42,9 +42,6 @@ class Vocabulary:
         """Of the source's SentencePiece model."""
         return pieces_of(self.source)
 
-    def cut(self, text: str) -> list[str]:
-        return list(self._cutters[0][0].encode(text, out_type=str))
-
     def encode(self, texts: Sequence[str], *, target: bool = False) -> list[list[int]]:
         cutter, rows = self._cutters[target]
         return [[rows[piece] for piece in pieces] for pieces in cutter.encode(list(texts))]
@@ -108,6 +105,10 @@ def with_characters(model: bytes, texts: Sequence[str]) -> bytes:
     for character in sorted(normalised - set(pieces_of(model))):
         proto.pieces.add(piece=character, score=lowest)
     return bytes(proto.SerializeToString())
+
+
+def cut(model: bytes, text: str) -> list[str]:
+    return list(SentencePieceProcessor(model_proto=model).encode(text, out_type=str))
 
 
 def pieces_in(model: bytes, texts: Sequence[str]) -> set[str]:
