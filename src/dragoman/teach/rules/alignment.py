@@ -19,10 +19,11 @@ MAX_WORDS = 120
 STEM_LETTERS = (4, 6, 99)
 SMOOTHING = (3.0, 3.0, 3.0)
 """For each size of stem, how many sightings the next shorter one is worth."""
-DIAGONAL_ROUNDS, MARKOV_ROUNDS = 4, 4
+DIAGONAL_ROUNDS, MARKOV_ROUNDS = 3, 5
 UNALIGNED, TENSION, MAX_JUMP = 0.12, 2.0, 8
+SLACK = 10
 LIKENESS, THRESHOLD = 30.0, 0.32
-JUMPS = 20 * np.exp(-0.5 * abs(np.arange(-MAX_JUMP, MAX_JUMP + 1) - 1.0))
+JUMPS = 2 * np.exp(-0.15 * abs(np.arange(-MAX_JUMP, MAX_JUMP + 1) - 1.0))
 """Counts of each size of jump, before any is seen."""
 AGREED, ANCHORED = 0.15, 0.25
 """A link that only one model wants is refused to words that seldom have one that both want, such as articles."""
@@ -126,6 +127,8 @@ def align(given: Bitext, progress: Callable[[float], None] = lambda done: None) 
     for text, places in zip(texts, cells.places, strict=True):
         agreed = np.bincount(text.ids, np.bincount(places, counts, len(text.ids)), len(text.words))
         wanted &= (counts > AGREED) | (agreed + 0.5 > ANCHORED * text.counts)[text.ids][places]
+    settled = [np.bincount(places, counts > 2 * AGREED)[places] > 0 for places in cells.places]
+    wanted &= (counts > 2 * AGREED) | ~(settled[0] & settled[1])  # as where a word comes twice
     found = cells.places[:, wanted].T
     return Bitext(*texts, np.concatenate((given.links, found)))
 
@@ -163,7 +166,8 @@ def _diagonal(lifts: Array, real: Array) -> Array:
     made, given = real[:, :, 0].sum(0)[:, None], real[0].sum(1)[:, None]
     here = ((np.arange(len(real))[:, None, None] + 0.5) / made).astype(np.float32)
     there = ((np.arange(real.shape[2]) + 0.5) / given).astype(np.float32)
-    near = np.exp(-TENSION * abs(here - there)) * real[0]
+    tension = np.minimum(TENSION, given / SLACK).astype(np.float32)  # a short sentence may be in any order
+    near = np.exp(-tension * abs(here - there)) * real[0]
     joint = lifts * near
     posterior: Array = joint / (joint.sum(2, keepdims=True) + near.sum(2, keepdims=True) * UNALIGNED)
     return posterior

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 
 import numpy as np
 
+from dragoman.teach.rules.sentences import Sentence
 from dragoman.translate.rules.tables import Array
 from dragoman.translate.rules.words import NUMBER, is_word
 
@@ -24,6 +25,21 @@ def word_classes(sentences: Sequence[Sequence[str]]) -> dict[str, str]:
     return classes | {NUMBER: NUMBER}
 
 
+def borrowed_classes(sentences: Sequence[Sentence], lender: Mapping[str, str]) -> dict[str, str]:
+    """Each word takes the class that its translations mostly have. One with no translation has its own."""
+    votes: dict[str, Counter[str]] = defaultdict(Counter)
+    for sentence in sentences:
+        for place, word in enumerate(sentence.source):
+            votes[word][lender.get(sentence.translation(place), "")] += 1
+    names: dict[str, str] = {}
+    classes = {}
+    for word, seen in sorted(votes.items(), key=lambda each: -each[1].total()):
+        name = max(seen, key=lambda name: seen[name] * (1 if name else 0.3))
+        if is_word(word) and NUMBER not in (word, name) and (name or seen.total() > 2):
+            classes[word] = names.setdefault(name, word) if name else word
+    return classes | {NUMBER: NUMBER}
+
+
 def frames(sentence: Sequence[str]) -> Iterator[tuple[int, tuple[str, ...]]]:
     """The sentence with each word in turn left out. Two sentences with a frame in common are a minimal pair."""
     for place in range(len(sentence) if 1 < len(sentence) <= MAX_FRAME else 0):
@@ -31,9 +47,8 @@ def frames(sentence: Sequence[str]) -> Iterator[tuple[int, tuple[str, ...]]]:
 
 
 def _likeness(words: Sequence[str], sentences: Sequence[Sequence[str]], classes: Mapping[str, str]) -> Array:
-    from scipy.sparse import coo_array
-
-    contexts: dict[Hashable, list[str]] = defaultdict(list)
+    """Words are alike only if both what comes before them and what comes after them is."""
+    contexts: dict[tuple[Hashable, ...], list[str]] = defaultdict(list)
     for sentence in sentences:
         bare = [word for word in sentence if is_word(word)]
         padded = [word if is_word(word) else "" for word in ("", *sentence, "")]
@@ -43,11 +58,20 @@ def _likeness(words: Sequence[str], sentences: Sequence[Sequence[str]], classes:
             contexts["right", around[place + 2]].append(word)
             contexts["both", around[place], around[place + 2]].append(word)
             if classes:
-                contexts["after", padded[place]].append(word)
+                contexts["left word", padded[place]].append(word)
         for place, frame in frames([classes.get(word, word) for word in bare]):
-            contexts[frame].append(bare[place])
+            contexts["frame", frame].append(bare[place])
+    left = _cosines(words, [found for key, found in contexts.items() if key[0] != "right"])
+    right = _cosines(words, [found for key, found in contexts.items() if key[0] not in ("left", "left word")])
+    likeness: Array = np.sqrt(left * right)
+    return likeness
+
+
+def _cosines(words: Sequence[str], contexts: Sequence[list[str]]) -> Array:
+    from scipy.sparse import coo_array
+
     rows = {word: row for row, word in enumerate(words)}
-    shared = [found for found in contexts.values() if found.count(found[0]) < len(found)]
+    shared = [found for found in contexts if found.count(found[0]) < len(found)]
     row = np.array([rows.get(word, len(words)) for found in shared for word in found], int)
     column = np.repeat(np.arange(len(shared)), np.array([len(found) for found in shared], int))
     vectors = coo_array((np.ones(len(row)), (row, column)), (len(words) + 1, len(shared) + 1)).tocsr()[:-1]

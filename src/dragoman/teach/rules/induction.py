@@ -83,7 +83,9 @@ class _Learner:
                 parse.windows = list(self._windows(parse))
             self._count()
             changed = [parse for parse in self._parses if self._reduce(parse, turn)]
-        inner_first = sorted(self._rounds, key=lambda shape: (fmean(self._rounds[shape]), not _moves(shape)))
+        inner_first = sorted(
+            self._rounds, key=lambda shape: (fmean(self._rounds[shape]), self._precedence(shape))
+        )
         return [self._rule(shape) for shape in inner_first if len(self._fillers[shape]) > 1]
 
     def _windows(self, parse: _Parse) -> Iterator[tuple[int, Pattern, Outcome | None]]:
@@ -174,7 +176,7 @@ class _Learner:
         chosen = active or (fitting if order != sorted(order) else [])
         shortest = min((len(shape[0]) for _, shape in chosen), default=0)
         used: dict[int, _Node | None] = {}
-        for start, shape in sorted(chosen, key=lambda each: (not _moves(each[1]), -self._trusts[each[1]])):
+        for start, shape in sorted(chosen, key=lambda each: self._precedence(each[1])):
             places = range(start, start + len(shape[0]))
             if len(places) == shortest and not any(place in used for place in places):
                 window = nodes[start : places.stop]
@@ -187,6 +189,17 @@ class _Learner:
                 self._rounds[shape].append(turn)
         parse.nodes = [kept for place, node in enumerate(nodes) if (kept := used.get(place, node))]
         return bool(used)
+
+    def _precedence(self, shape: Shape) -> tuple[bool, bool, bool, bool, float]:
+        """Words that agree belong together most surely, then a word and the particle that merges into it."""
+        reads, writes = (any(isinstance(symbol, str) for symbol in side) for side in shape)
+        return (
+            not self._agreements(shape[0]),
+            not reads or writes,
+            reads,
+            not _moves(shape),
+            -self._trusts[shape],
+        )
 
     def _head(self, pattern: Pattern, nodes: Sequence[_Node], places: range) -> int:
         """The controller, else the variable that could stand where the whole does, else the most open one."""

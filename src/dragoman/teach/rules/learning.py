@@ -12,14 +12,14 @@ from dragoman.teach.rules.absorption import with_absorbed
 from dragoman.teach.rules.affixes import affix_rules
 from dragoman.teach.rules.agreement import learn_agreement
 from dragoman.teach.rules.alignment import align
-from dragoman.teach.rules.classes import word_classes
+from dragoman.teach.rules.classes import borrowed_classes, word_classes
 from dragoman.teach.rules.corpus import Bitext, Text, bitext
 from dragoman.teach.rules.induction import transfer_rules
 from dragoman.teach.rules.kneser_ney import kneser_ney
 from dragoman.teach.rules.lengths import letters_given
 from dragoman.teach.rules.memory import examples
 from dragoman.teach.rules.phrases import phrase_table
-from dragoman.teach.rules.sentences import base_forms, shortest_sentences
+from dragoman.teach.rules.sentences import Sentence, base_forms, shortest_sentences
 from dragoman.translate.rules.arcs import PRIORS, vector
 from dragoman.translate.rules.examples import Examples
 from dragoman.translate.rules.grammar import Grammar
@@ -53,9 +53,15 @@ def learn(
     aligned = with_absorbed(with_absorbed(aligned).reversed()).reversed()
     sides = {direction(*tags): aligned, direction(*tags[::-1]): aligned.reversed()}
     tables, statements = {}, {}
-    for way, side in sides.items():
+    classes: dict[str, str] = {}
+    # Inflection splits a class by gender or case, so the language with fewer forms lends its classes to the other.
+    for way, side in sorted(sides.items(), key=lambda each: len(each[1].source.words)):
+        sentences = shortest_sentences(side, CLASS_WORDS)
+        classes = (
+            borrowed_classes(sentences, classes) if classes else word_classes([s.source for s in sentences])
+        )
         tables[way] = phrase_table(side)
-        statements[way] = _statements(side, tables[way])
+        statements[way] = _statements(side, tables[way], sentences, classes)
         progress(0.5 + 0.22 * len(tables))
     # Ids follow the order of first sight, so those of the pairs stay the same with more text after them.
     wider = Text([*(pair.target for pair in pairs), *texts]) if texts else aligned.target
@@ -63,8 +69,10 @@ def learn(
         tags[0]: _language(aligned, aligned.source),
         tags[1]: _language(aligned.reversed(), wider),
     }
-    statistics = Statistics(languages, tables, dict.fromkeys(sides, vector(PRIORS)))
-    return Learned(statistics, statements, examples(pairs, tags))
+    statistics = Statistics(
+        languages, {way: tables[way] for way in sides}, dict.fromkeys(sides, vector(PRIORS))
+    )
+    return Learned(statistics, {way: statements[way] for way in sides}, examples(pairs, tags))
 
 
 def _language(aligned: Bitext, whole: Text) -> Language:
@@ -76,9 +84,9 @@ def _language(aligned: Bitext, whole: Text) -> Language:
     )
 
 
-def _statements(aligned: Bitext, table: PhraseTable) -> list[Statement]:
-    more = shortest_sentences(aligned, CLASS_WORDS)
-    classes = word_classes([sentence.source for sentence in more])
+def _statements(
+    aligned: Bitext, table: PhraseTable, more: list[Sentence], classes: Mapping[str, str]
+) -> list[Statement]:
     sentences = more[: np.searchsorted(np.cumsum([len(each.source) for each in more]), RULE_WORDS)]
     bases, agreement = base_forms(aligned), learn_agreement(sentences, classes)
     members = defaultdict(list)

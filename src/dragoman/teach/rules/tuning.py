@@ -18,7 +18,7 @@ STEPS = vector(
     | dict.fromkeys(("letters", "consensus"), 0.06)
 )
 """How far each weight may easily move. Those of the rules stay: a few test sentences say little about them."""
-PULL = 4.0
+PULL = 8.0
 """Towards the priors, in chrF points times sentences, for each squared step."""
 OVERRUN = 60.0
 """chrF rewards any extra text, so a translation longer than the speakers' own is charged for."""

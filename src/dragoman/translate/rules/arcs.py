@@ -26,8 +26,8 @@ PRIORS = {
     "guessed": 0.2,
     "unlikeness": -3.7,  # between an unknown word and the known one that stands in for it
     "copied": -2.3,
-    "rules": -1.45,
-    "trust": 4.0,
+    "rules": -1.3,
+    "trust": 7.0,
     "agreement": 2.0,
     "decreed": 25.0,  # written or corrected by a person; never tuned
 }

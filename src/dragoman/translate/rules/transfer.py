@@ -14,7 +14,7 @@ from dragoman.translate.rules.tables import UNKNOWN, Array
 from dragoman.translate.rules.words import NUMBER, fold, is_word
 
 MAX_SPAN, MAX_AFFIXES, KEPT, MAX_MATCHES = 12, 3, 3, 40
-OUT_OF_ORDER = 0.3
+OUT_OF_ORDER = 0.2
 SURE = 0.75
 """An unseen word that only a less trusted rule accounts for is reported as guessed."""
 _BONUSES = [FEATURE[name] for name in ("rules", "trust", "agreement")]
@@ -134,11 +134,11 @@ class Chart:
             general = sum(not each.like.startswith("=") for each in variables(rule.source))
             own[FEATURE["decreed"]] = rule.trust * (1 + len(rule.source) - general)
         elif changes_something(rule):
-            own[FEATURE["rules"]], own[FEATURE["trust"]] = 1, rule.trust**2
+            own[FEATURE["rules"]], own[FEATURE["trust"]] = 1, rule.trust**3
             own[FEATURE["forward"]] = math.log(rule.trust)
         affixed = {each.number for each in variables(rule.source + rule.target) if each.inflection}
         choices = [
-            (_bare(arcs) if number in affixed else arcs)[: 1 if len(fillers) > 3 else 2]
+            (_bare(arcs) if literals or number in affixed else arcs)[: 1 if len(fillers) > 3 else 2]
             for number, arcs in zip(numbers, fillers, strict=True)
         ]
         made = []
