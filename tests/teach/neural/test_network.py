@@ -8,6 +8,8 @@ torch = pytest.importorskip("torch")
 from dragoman.models.checkpoint import read_weights  # noqa: E402
 from dragoman.models.convert import read_json  # noqa: E402
 from dragoman.teach.neural.export import marian_shape  # noqa: E402
+from dragoman.teach.neural.gradients import gradients  # noqa: E402
+from dragoman.teach.neural.hardware import Hardware  # noqa: E402
 from dragoman.teach.neural.network import Network  # noqa: E402
 from dragoman.teach.neural.optimiser import orthogonalised  # noqa: E402
 from dragoman.teach.neural.plan import choose_plan, choose_shape  # noqa: E402
@@ -43,6 +45,16 @@ def test_bfloat16_gives_nearly_the_same_gradient(network):
             loss = network.train()([(SOURCES, TARGETS)])
         gradients.append(torch.autograd.grad(loss, network.table)[0].ravel())
     assert torch.cosine_similarity(*gradients, dim=0) > 0.99
+
+
+def test_threads_that_share_a_batch_find_the_gradient_of_the_whole(network, monkeypatch):
+    batch = [(SOURCES, TARGETS), (SOURCES[:1], TARGETS[:1])]
+    whole = torch.autograd.grad(loss := network(batch), network.table)[0]
+    monkeypatch.setattr(torch, "get_num_threads", lambda: 2)
+    monkeypatch.setattr(torch, "set_num_threads", lambda count: None)
+    with gradients(network, [network.table], Hardware("cpu", False, 0)) as backward:
+        assert backward(batch) == pytest.approx(loss.item())
+    assert torch.allclose(network.table.grad, whole, atol=1e-5)
 
 
 def test_the_sampled_softmax_estimates_the_full_one():

@@ -88,11 +88,11 @@ class Dropout:
         return states * self._cut(states) if self.rate else states
 
     def _cut(self, like: Tensor) -> Tensor:
-        size = like.numel()
-        if len(self._mask) < 2 * size:
-            self._mask = (torch.rand(4 * size, device=like.device) >= self.rate) / (1 - self.rate)
-        start = int(torch.randint(len(self._mask) - size, ()))
-        return self._mask[start : start + size].view_as(like)
+        size, mask = like.numel(), self._mask  # another thread may replace it
+        if len(mask) < 2 * size:
+            self._mask = mask = (torch.rand(4 * size, device=like.device) >= self.rate) / (1 - self.rate)
+        start = int(torch.randint(len(mask) - size, ()))
+        return mask[start : start + size].view_as(like)
 
 
 class Attention(nn.Module):

@@ -62,7 +62,7 @@ def train_from_scratch(
     frequencies = _frequencies(mixture, len(vocabulary.tokens))
     initialise(network, there, frequencies)
     network.dropout.rate = plan.dropout
-    chances = (frequencies * plan.batch_tokens / 2 + 0.03).clamp(max=1).numpy()
+    chances = (frequencies * plan.batch_tokens / 4 + 0.03).clamp(max=1).numpy()
 
     def before_step(fraction: float) -> None:
         network.chances = chances if fraction < FULL_SOFTMAX_FROM else None

@@ -15,12 +15,12 @@ from dragoman.errors import ModelError
 from dragoman.storage import replacing
 from dragoman.teach.job import Job
 from dragoman.teach.neural.examples import Mixture, batches
+from dragoman.teach.neural.gradients import GROUPS, gradients
 from dragoman.teach.neural.hardware import Hardware
 from dragoman.teach.neural.optimiser import Optimiser
 from dragoman.teach.neural.plan import Plan
 
 CHECKPOINT = "checkpoint.safetensors"
-GROUPS = 4
 WARM_UP, COOL_DOWN, LAST_RATE = 0.03, 0.75, 0.04
 AVERAGED_FROM, CHECKPOINTS_AVERAGED = 0.94, 12
 CURVE_POINTS = 100
@@ -71,30 +71,34 @@ class Trainer:
         end = now + (end - now) * (1 - self._resumed_at)
         save_at, step_s = now + SAVE_EVERY_S, 0.0
         stream = batches(mixture, self.plan.batch_tokens, GROUPS, seed=self.steps)
-        while self.fraction < until:
-            left = 1 - self.fraction
-            advance = max(1 / max(self.plan.steps, 1), left * step_s / max(end - now, 1e-9))
-            fraction = 1.0 if 1.5 * advance >= left else self.fraction + advance
-            before_step(fraction)
-            with torch.autocast(self._hardware.device, torch.bfloat16, self._hardware.bfloat16):
-                loss = self.network(next(stream))
-            if not math.isfinite(value := loss.item()):
-                (self._job.work / CHECKPOINT).unlink(missing_ok=True)
-                raise ModelError("training broke down, with a loss that is not a number; build again")
-            loss.backward()
-            nn.utils.clip_grad_norm_(self._parameters, 1.0, foreach=True)
-            self._optimiser.step(min(fraction / WARM_UP, 1, (1 - fraction) / COOL_DOWN + LAST_RATE))
-            step_s, now = time.monotonic() - now, time.monotonic()
-            self._note(fraction, value, step_s)
-            try:
-                done = FIRST_REPORTED + (LAST_REPORTED - FIRST_REPORTED) * fraction
-                self._job.report("training", done, loss=self.curve[-1][1])
-            except BaseException:
-                self._save()
-                raise
-            if now > save_at:
-                self._save()
-                save_at = now + max(SAVE_EVERY_S, 100 * (time.monotonic() - now))
+        with gradients(self.network, self._parameters, self._hardware) as backward:
+            while self.fraction < until:
+                left = 1 - self.fraction
+                advance = max(1 / max(self.plan.steps, 1), left * step_s / max(end - now, 1e-9))
+                fraction = 1.0 if 1.5 * advance >= left else self.fraction + advance
+                before_step(fraction)
+                self._update(loss := backward(next(stream)), fraction)
+                step_s, now = time.monotonic() - now, time.monotonic()
+                self._note(fraction, loss, step_s)
+                self._report()
+                if now > save_at:
+                    self._save()
+                    save_at = now + max(SAVE_EVERY_S, 100 * (time.monotonic() - now))
+
+    def _update(self, loss: float, fraction: float) -> None:
+        if not math.isfinite(loss):
+            (self._job.work / CHECKPOINT).unlink(missing_ok=True)
+            raise ModelError("training broke down, with a loss that is not a number; build again")
+        nn.utils.clip_grad_norm_(self._parameters, 1.0, foreach=True)
+        self._optimiser.step(min(fraction / WARM_UP, 1, (1 - fraction) / COOL_DOWN + LAST_RATE))
+
+    def _report(self) -> None:
+        done = FIRST_REPORTED + (LAST_REPORTED - FIRST_REPORTED) * self.fraction
+        try:
+            self._job.report("training", done, loss=self.curve[-1][1])
+        except BaseException:
+            self._save()
+            raise
 
     @torch.no_grad()
     def finish(self) -> None:
