@@ -9,7 +9,7 @@ from dragoman.teach.workshop import new_pack
 def start(tmp_path):
     def make(language="ht", source="en"):
         lessons = Lessons(new_pack(tmp_path / f"{language}-from-{source}", language, source))
-        for name in ("Ana", "Ben", "Cam"):
+        for name in ("One", "Two", "Three"):
             lessons.consent(name, words="given", voice="given")
         return lessons
 
@@ -23,9 +23,9 @@ def lessons(start):
 
 @pytest.fixture
 def teach(lessons):
-    """Answer prompts by id, as Ana unless told."""
+    """Answer prompts by id, as One unless told."""
 
-    def give(answers, author="Ana"):
+    def give(answers, author="One"):
         for id, text in answers.items():
             answer(lessons, id, text, author)
 
@@ -36,12 +36,12 @@ def teach(lessons):
 def review(lessons):
     def judge(text, *, approved):
         (pair,) = (pair for pair in lessons.pairs() if pair.target == text)
-        lessons.read_blind(pair.id, "Cam", "something")
-        lessons.judge(pair.id, "Cam", approved=approved)
+        lessons.read_blind(pair.id, "Three", "something")
+        lessons.judge(pair.id, "Three", approved=approved)
 
     return judge
 
 
 @pytest.fixture
 def everything():
-    return lambda lessons: next_prompts(lessons, "Ana", 10_000)
+    return lambda lessons: next_prompts(lessons, "One", 10_000)

@@ -11,7 +11,8 @@ from dragoman.teach.records import Pair, Request
 
 
 def done(lessons):
-    return {each.stage: each.done for each in coverage(lessons) if each.done}
+    """Of the other phrases, a Haitian pack starts with the page's labels."""
+    return {each.stage: each.done for each in coverage(lessons) if each.done and each.stage != "phrases"}
 
 
 def test_what_gives_most_is_asked_first_and_nothing_twice(lessons, everything):
@@ -19,14 +20,15 @@ def test_what_gives_most_is_asked_first_and_nothing_twice(lessons, everything):
     prompts = everything(lessons)
     assert tuple(stage for stage, _ in groupby(prompt.stage for prompt in prompts)) == STAGES
     assert (prompts[0].draft, prompts[1].text) == ("Mennen timoun.", "This is an emergency.")
-    assert len({prompt.id for prompt in prompts}) == len(prompts) == sum(c.total for c in coverage(lessons))
+    left = sum(each.total - each.done for each in coverage(lessons))
+    assert len({prompt.id for prompt in prompts}) == len(prompts) == left
 
 
 def test_a_turn_saved_in_the_taught_language_is_stored_the_right_way_round(lessons):
     lessons.add_requests([Request("ht", "Vant mwen")])
-    (prompt,) = next_prompts(lessons, "Ana", 1)
+    (prompt,) = next_prompts(lessons, "One", 1)
     assert (prompt.language, prompt.answer_language) == ("ht", "en")
-    answer(lessons, prompt.id, "My belly", "Ana", links=[(0, 4, 3, 8)])
+    answer(lessons, prompt.id, "My belly", "One", links=[(0, 4, 3, 8)])
     (pair,) = lessons.pairs()
     assert (pair.source, pair.target, pair.links) == ("My belly", "Vant mwen", ((3, 8, 0, 4),))
     assert done(lessons) == {"field": 1}
@@ -34,21 +36,21 @@ def test_a_turn_saved_in_the_taught_language_is_stored_the_right_way_round(lesso
 
 def test_volunteers_at_once_get_different_prompts_and_keep_them(lessons):
     with ThreadPoolExecutor() as pool:
-        hands = list(pool.map(lambda name: next_prompts(lessons, name, 5), ["Ana", "Ben", "Cam"]))
+        hands = list(pool.map(lambda name: next_prompts(lessons, name, 5), ["One", "Two", "Three"]))
     assert len({prompt.id for hand in hands for prompt in hand}) == 15
-    assert next_prompts(lessons, "ben", 5) == hands[1]
+    assert next_prompts(lessons, "two", 5) == hands[1]
 
 
 def test_the_last_prompts_do_not_wait_for_someone_who_has_left(lessons, everything):
     everything(lessons)
-    assert len(next_prompts(lessons, "Ben", 3)) == 3
+    assert len(next_prompts(lessons, "Two", 3)) == 3
 
 
 def test_a_rejected_answer_is_asked_again_and_a_skipped_prompt_is_not(lessons, teach, review):
     teach({"phrase:tell.emergency": "Se yon ijans."})
-    assert next_prompts(lessons, "Ana", 1, skip=["phrase:instruct.stop"])[0].id == "phrase:instruct.dont-move"
+    assert next_prompts(lessons, "One", 1, skip=["phrase:instruct.stop"])[0].id == "phrase:instruct.dont-move"
     review("Se yon ijans.", approved=False)
-    assert next_prompts(lessons, "Ana", 1)[0].id == "phrase:tell.emergency"
+    assert next_prompts(lessons, "One", 1)[0].id == "phrase:tell.emergency"
 
 
 def test_an_imported_sentence_answers_its_prompt_but_a_word_of_unknown_sense_does_not(lessons):
@@ -59,12 +61,12 @@ def test_an_imported_sentence_answers_its_prompt_but_a_word_of_unknown_sense_doe
 
 
 def test_phrases_that_a_pack_has_already_are_not_asked(start):
-    assert next_prompts(start("fr"), "Ana", 1)[0].stage == "numbers"
+    assert next_prompts(start("fr"), "One", 1)[0].stage == "numbers"
 
 
 def test_a_source_language_with_nothing_to_ask_says_so(start):
     with pytest.raises(Unavailable, match="no phrasebook and no sentences to ask in Arabic"):
-        next_prompts(start("ht", "ar"), "Ana")
+        next_prompts(start("ht", "ar"), "One")
 
 
 def test_a_contrast_that_the_language_does_not_mark_is_asked_less(start):
@@ -72,9 +74,9 @@ def test_a_contrast_that_the_language_does_not_mark_is_asked_less(start):
         lessons = start(language)
         syllabus = syllabus_of(lessons.pack)
         for item in [item for item in syllabus.corpus.values() if item.contrast == "tense=past"][:4]:
-            answer(lessons, item.prompt.differs_from, "li vini", "Ana")
-            answer(lessons, item.prompt.id, "li te vini" if marked else "li vini", "Ana")
-        prompts = next_prompts(lessons, "Ana", 400, skip=syllabus.prompts.keys() - syllabus.corpus.keys())
+            answer(lessons, item.prompt.differs_from, "li vini", "One")
+            answer(lessons, item.prompt.id, "li te vini" if marked else "li vini", "One")
+        prompts = next_prompts(lessons, "One", 400, skip=syllabus.prompts.keys() - syllabus.corpus.keys())
         return Counter(syllabus.corpus[prompt.id].contrast for prompt in prompts)["tense=past"]
 
     assert 2 * later("zza", marked=False) < later("zzb", marked=True)
@@ -136,4 +138,4 @@ def test_an_answer_that_cannot_be_used_is_refused_in_plain_words(lessons, teach,
 def test_a_volunteer_can_change_her_answer(lessons, teach):
     for text in ("Kanpe!", "Rete!"):
         teach({"phrase:instruct.stop": text})
-    assert [(p.text, pair.target) for p, pair in earlier_answers(lessons, "ana")] == [("Stop!", "Rete!")]
+    assert [(p.text, pair.target) for p, pair in earlier_answers(lessons, "one")] == [("Stop!", "Rete!")]

@@ -31,7 +31,7 @@ def edit(lessons, name, old, new):
 
 def record(lessons, prompt, text, seed=0):
     lessons.add_recording(
-        np.random.default_rng(seed).normal(0, 0.1, 1600).astype("f4"), "Ana", text, prompt=prompt
+        np.random.default_rng(seed).normal(0, 0.1, 1600).astype("f4"), "One", text, prompt=prompt
     )
 
 
@@ -42,7 +42,7 @@ def test_every_phrase_can_be_answered_in_its_simple_form(start, everything, sour
     assert not [prompt.text for prompt in prompts if re.search(r"\{[^}]*[:#.=]", prompt.text)]
     with lessons.together():
         for prompt in (prompt for prompt in prompts if prompt.kind != "sentence"):
-            answer(lessons, prompt.id, prompt.text, "Ana")
+            answer(lessons, prompt.id, prompt.text, "One")
     taught = book(lessons)
     assert {e.id for e in taught.entries("zz")} == {e.id for e in taught if taught.slot_names(e.id)}
 
@@ -56,7 +56,7 @@ def test_a_dose_is_said_with_its_plural_and_without_what_was_left_out(start):
         "{form}=tablet#other": "vidonge",
         "{route}=mouth": "mdomoni",
     }.items():
-        answer(lessons, f"phrase:{id}", text, "Ana")
+        answer(lessons, f"phrase:{id}", text, "One")
     taught, dose = book(lessons), {"drug": "X", "form": "tablet", "route": "mouth", "times": 3}
     assert medication(taught, "mdw", dose | {"amount": 1})[1].text == "tumia kidonge 1 mdomoni mara 3."
     full = medication(taught, "mdw", dose | {"amount": 2, "days": 5})[1].text
@@ -67,12 +67,12 @@ def test_an_approved_answer_beats_a_later_one_and_a_rejected_one_goes(lessons, t
     lessons.add_pairs([Pair("stop", "sispann"), Pair("Can you breathe?", "Ou ka respire?")])
     teach({"phrase:instruct.stop": "Kanpe!", "phrase:instruct.dont-move": "Bouje."})
     review("Kanpe!", approved=True)
-    teach({"phrase:instruct.stop": "Rete!"}, "Ben")
+    teach({"phrase:instruct.stop": "Rete!"}, "Two")
     assert len(book(lessons).entries("ht")) == 3
     review("Bouje.", approved=False)
     said = {entry.id: entry.wordings["ht"] for entry in book(lessons).entries("ht")}
     assert {id: (each.text, each.reviewer) for id, each in said.items()} == {
-        "instruct.stop": ("Kanpe!", "Cam"),
+        "instruct.stop": ("Kanpe!", "Three"),
         "ask.breathe": ("Ou ka respire?", ""),
     }
 
@@ -94,7 +94,7 @@ def test_a_recording_is_played_only_while_it_says_the_phrase(lessons, teach, rev
     record(lessons, "phrase:ask.breathe", "Ou ka respire?", 1)
     review("Kanpe!", approved=True)
     said = book(lessons).render("instruct.stop", "ht")
-    assert (said.recording, said.reviewer) == (lessons.recordings()[0].path.resolve(), "Cam")
+    assert (said.recording, said.reviewer) == (lessons.recordings()[0].path.resolve(), "Three")
     lessons.delete_recordings([lessons.recordings()[0].id])
     edit(lessons, "phrases.tsv", "Ou ka respire?", "Èske ou ka respire?")
     assert [entry.wordings["ht"].recording for entry in book(lessons).entries("ht")] == [None, None]
@@ -136,7 +136,7 @@ def test_a_file_that_someone_has_broken_is_named_and_left(lessons, teach):
 
 def test_indonesian_is_not_taken_for_the_column_of_ids(start):
     lessons = start("id")
-    answer(lessons, "phrase:instruct.stop", "Berhenti!", "Ana")
+    answer(lessons, "phrase:instruct.stop", "Berhenti!", "One")
     assert [entry.wordings["id"].text for entry in book(lessons).entries("id")] == ["Berhenti!"]
 
 
@@ -148,7 +148,7 @@ def test_whatever_is_accepted_is_published_as_it_was_typed(lessons, typed):
     text, stored = "".join(typed), {}
     for id in ("phrase:instruct.stop", "phrase:instruct.return-days", "phrase:{side}=left", "number:7"):
         try:
-            stored[id] = answer(lessons, id, text, "Ana").target
+            stored[id] = answer(lessons, id, text, "One").target
         except InputError:
             continue
     publish(lessons)
@@ -167,3 +167,38 @@ def test_a_number_said_in_taught_words_fills_its_slot(lessons, teach):
     found = matcher.lookup("depi de jou", "ht")
     assert (found.id, found.values) == ("answer.for-days", {"days": "2"})
     assert not matcher.lookup("depi de san jou", "ht")
+
+
+def test_a_taught_language_is_matched_by_spelling_with_no_encoder(lessons, teach):
+    teach({"phrase:ask.fever": "Èske ou gen lafyèv?", "phrase:instruct.turn": "Vire a {side} kounye a."})
+    teach({"phrase:{side}=left": "goch", "phrase:{side}=right": "dwat"})
+    matcher = Matcher(book(lessons), encoder=pytest.fail)
+    matcher.prepare("ht")
+    misheard = matcher.match("eske ougen lafyef", "ht")
+    assert (misheard.outcome, misheard.candidates[0].id) == ("offer", "ask.fever")
+    assert misheard.chance >= 0.7 > 0.5 > matcher.match("Èske ou gen lajan?", "ht").chance
+    assert matcher.match("Mwen gen tèt fè mal", "ht").outcome == "none"
+    assert [c.values for c in matcher.match("vire a dwat kounyee a", "ht").candidates] == [{"side": "right"}]
+
+
+def test_a_table_that_a_spreadsheet_has_saved_again_is_still_kept_up_to_date(lessons, teach):
+    teach({"phrase:instruct.stop": "Kanpe!", "phrase:instruct.stand-back": "Fè bak."})
+    publish(lessons)
+    path = lessons.pack.folder / "phrases.tsv"
+    saved = path.read_text("utf-8").replace("id\tht", "ID\tHaitian Creole").replace("\t", ";")
+    path.write_text(f"Our phrases;;\n\n{saved}", "cp1252", newline="\r\n")
+    teach({"phrase:instruct.stop": "Rete!"})
+    assert [entry.wordings["ht"].text for entry in book(lessons).entries("ht")] == ["Rete!", "Fè bak."]
+
+
+def test_the_patient_reads_the_page_in_the_taught_language(start, everything):
+    lessons = start("zz")
+    asked = {prompt.id for prompt in everything(lessons)}
+    answers = {"screen:labels.talk": "Kenbe, epi pale", "screen:turns.dose": "Konfime: {Said}."}
+    assert answers.keys() <= asked
+    for id, text in answers.items():
+        answer(lessons, id, text, "One")
+    publish(lessons)
+    pack = Pack.open(lessons.pack.folder)
+    assert pack.data("labels") == {"talk": "Kenbe, epi pale"}
+    assert pack.message("turns", "dose", said="2 mg") == "Konfime: 2 mg."

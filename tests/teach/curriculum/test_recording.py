@@ -23,22 +23,22 @@ def test_phrases_numbers_and_pieces_come_first_with_sentences_among_them(lessons
     teach({"phrase:instruct.turn": "Vire a {side}.", "phrase:{side}=left": "goch", "number:7": "sèt"})
     teach({"phrase:instruct.stop": "Kanpe!"})
     lessons.add_texts(["Timoun nan ap dòmi.", "Li gen 3 an."])
-    assert read_out(lessons, "Ana", 5) == ["Kanpe!", "sèt", "Timoun nan ap dòmi.", "goch", "Vire a"]
-    assert not recording_prompts(lessons, "Ana")
-    assert [prompt.text for prompt in recording_prompts(lessons, "Ben")] == ["Timoun nan ap dòmi."]
+    assert read_out(lessons, "One", 5) == ["Kanpe!", "sèt", "Timoun nan ap dòmi.", "goch", "Vire a"]
+    assert not recording_prompts(lessons, "One")
+    assert [prompt.text for prompt in recording_prompts(lessons, "Two")] == ["Timoun nan ap dòmi."]
 
 
 def test_a_changed_phrase_is_recorded_again_unless_it_is_skipped(lessons, teach):
     teach({"phrase:instruct.stop": "Kanpe!"})
-    read_out(lessons, "Ana", 1)
+    read_out(lessons, "One", 1)
     teach({"phrase:instruct.stop": "Rete!"})
-    assert [(p.text, p.translation) for p in recording_prompts(lessons, "Ana")] == [("Rete!", "Stop!")]
-    assert not recording_prompts(lessons, "Ana", skip=["phrase:instruct.stop"])
+    assert [(p.text, p.translation) for p in recording_prompts(lessons, "One")] == [("Rete!", "Stop!")]
+    assert not recording_prompts(lessons, "One", skip=["phrase:instruct.stop"])
 
 
 def test_nobody_is_asked_to_read_out_a_patients_words(lessons):
-    lessons.add_pairs([Pair("My name is Marie.", "Mwen rele Marie.", "correction")])
-    assert not recording_prompts(lessons, "Ana")
+    lessons.add_pairs([Pair("I am pregnant.", "Mwen ansent.", "correction")])
+    assert not recording_prompts(lessons, "One")
 
 
 def test_chosen_sentences_cover_the_sounds_twice_as_fast_as_random_ones(start, lessons):
@@ -50,5 +50,5 @@ def test_chosen_sentences_cover_the_sounds_twice_as_fast_as_random_ones(start, l
     def covered(some):
         return len(set().union(*(said.diphones for said in phonetiser.say(some))))
 
-    chosen = [prompt.text for prompt in recording_prompts(lessons, "Ana", 60)]
+    chosen = [prompt.text for prompt in recording_prompts(lessons, "One", 60)]
     assert covered(chosen) >= 0.9 * covered(texts) > covered(random.Random(0).sample(texts, 120))

@@ -6,7 +6,7 @@ from dragoman.errors import InputError
 from dragoman.teach.curriculum import blanks
 from dragoman.teach.curriculum.answers import Answers, field_prompts, is_one_form
 from dragoman.teach.curriculum.asking import addressed
-from dragoman.teach.curriculum.prompt import NUMBER, Prompt
+from dragoman.teach.curriculum.prompt import NUMBER, PHRASE, Prompt
 from dragoman.teach.curriculum.syllabus import Syllabus, syllabus_of, tokens
 from dragoman.teach.lessons import Lessons, tidy
 from dragoman.teach.records import Link, Pair
@@ -56,7 +56,7 @@ def _check(prompt: Prompt, text: str, lessons: Lessons, syllabus: Syllabus) -> N
     if prompt.stage == "field":
         return
     blanks.check(prompt.text, text, syllabus.source)
-    is_label = prompt.kind == "word" or (prompt.kind == "template" and not prompt.slots)
+    is_label = prompt.kind == "word" or prompt.id.startswith(PHRASE + "{")
     if is_label and not is_one_form(text):
         raise refusal("several")
     if prompt.stage == "numbers":

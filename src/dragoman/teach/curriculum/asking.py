@@ -13,6 +13,7 @@ from dragoman.teach.curriculum.answers import Answers, field_prompts
 from dragoman.teach.curriculum.elicitation import Elicitation
 from dragoman.teach.curriculum.phrase_table import held_phrases
 from dragoman.teach.curriculum.prompt import PHRASE, PLURAL, STAGES, Coverage, Prompt
+from dragoman.teach.curriculum.screen import held_screen
 from dragoman.teach.curriculum.syllabus import Syllabus, syllabus_of
 from dragoman.teach.lessons import Lessons
 
@@ -69,4 +70,8 @@ def addressed(prompt: Prompt, lessons: Lessons, answers: Answers) -> Prompt:
 def _standing(lessons: Lessons, syllabus: Syllabus, answers: Answers) -> tuple[list[Prompt], set[str]]:
     """All prompts, and the ids of those that are done. So is a phrase that the pack had from elsewhere."""
     held = (PHRASE + id + form for id in held_phrases(lessons.pack) for form in ("", PLURAL))
-    return [*field_prompts(lessons, syllabus), *syllabus.prompts.values()], {*answers.given, *held}
+    return [*field_prompts(lessons, syllabus), *syllabus.prompts.values()], {
+        *answers.given,
+        *held,
+        *held_screen(lessons.pack),
+    }

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping, MutableMapping
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -35,13 +36,27 @@ def merge(document: MutableMapping[str, Any], tables: Tables) -> None:
         table = document.setdefault(name, tomlkit.table()) if wanted else document.get(name)
         if not isinstance(table, MutableMapping):
             continue
-        for key in [key for key, item in table.items() if _is_marked(item) and wanted.get(key) != item]:
-            del table[key]
-        for key, text in wanted.items():
-            if key not in table:
-                table[key] = tomlkit.item(text).comment(mark(text))
+        merge_table(table, wanted)
         if not table:
             del document[name]
+
+
+def merge_table(table: MutableMapping[str, Any], wanted: Mapping[str, str]) -> None:
+    for key in [key for key, item in table.items() if _is_marked(item) and wanted.get(key) != item]:
+        del table[key]
+    for key, text in wanted.items():
+        if key not in table:
+            table[key] = tomlkit.item(text).comment(mark(text))
+
+
+def unmarked(path: Path) -> frozenset[str]:
+    """The keys at the top of a file that are a person's."""
+    return _unmarked(path, path.stat().st_mtime_ns) if path.is_file() else frozenset()
+
+
+@lru_cache(maxsize=8)
+def _unmarked(path: Path, version: int) -> frozenset[str]:
+    return frozenset(key for key, item in read_toml(path).items() if not _is_marked(item))
 
 
 def write_toml(path: Path, document: tomlkit.TOMLDocument) -> None:

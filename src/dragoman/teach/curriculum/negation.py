@@ -42,10 +42,11 @@ def learn_negation(evidence: Evidence, answers: Collection[str] = ()) -> Negatio
     rivals = Counter("*" in pattern for pattern in candidates)
     least = max(_MIN_SENTENCES, _MIN_SHARE * negative.bit_count())
     strays = max(2, _MAX_STRAYS * sum(len(evidence.targets[number]) for number in members(affirmative)))
+    plain = affirmative & ~evidence.values.get("frequency", 0)  # there a marker is taken for an idiom
     markers, covered = list[str](), 0
     while len(markers) < MAX_MARKERS:
-        yes, no, ranked = negative & ~covered, affirmative & ~covered, []
-        room = strays - (affirmative & covered).bit_count()
+        yes, no, ranked = negative & ~covered, plain & ~covered, []
+        room = strays - (plain & covered).bit_count()
         for pattern, sentences in candidates.items():
             hits, misses = (sentences & yes).bit_count(), (sentences & no).bit_count()
             if hits >= max(least, _MIN_PRECISION * (hits + misses)) and misses <= room:

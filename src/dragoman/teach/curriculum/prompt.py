@@ -6,7 +6,7 @@ from typing import Literal
 Stage = Literal["field", "emergency", "phrases", "numbers", "words", "grammar"]
 STAGES: tuple[Stage, ...] = ("field", "emergency", "phrases", "numbers", "words", "grammar")
 """In the order in which they are asked."""
-FIELD, PHRASE, NUMBER, WORD, CORPUS = "field:", "phrase:", "number:", "word:", "corpus:"
+FIELD, PHRASE, SCREEN, NUMBER, WORD, CORPUS = "field:", "phrase:", "screen:", "number:", "word:", "corpus:"
 """How an id begins. The rest is the id of a saved turn, or of a row in its table."""
 PLURAL = "#other"
 """Ends the id of a label's form after a number."""

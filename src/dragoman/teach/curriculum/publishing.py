@@ -1,4 +1,4 @@
-"""From the answers to the pack's own phrasebook, facts vocabulary and number words."""
+"""From the answers to the pack's own phrasebook, facts vocabulary, number words and labels."""
 
 from dataclasses import dataclass
 
@@ -8,6 +8,7 @@ from dragoman.teach.curriculum.answers import Answers
 from dragoman.teach.curriculum.facts_table import write_facts
 from dragoman.teach.curriculum.phrase_table import write_phrases
 from dragoman.teach.curriculum.prompt import NUMBER
+from dragoman.teach.curriculum.screen import write_screen
 from dragoman.teach.curriculum.syllabus import Syllabus, syllabus_of
 from dragoman.teach.lessons import Lessons
 from dragoman.translate.phrasebook.book import PACK_FILE
@@ -33,6 +34,7 @@ def publish(lessons: Lessons) -> Published:
         answers = Answers.among(pairs, syllabus)
         phrases, recordings = write_phrases(lessons, syllabus, answers)
         facts, notes = write_facts(lessons.pack, syllabus, answers, pairs)
+        write_screen(lessons.pack, {id: answers.text(id) for id in answers.given})
         numbers = _write_numbers(lessons, syllabus, answers)
     return Published(phrases, recordings, facts, numbers, notes)
 

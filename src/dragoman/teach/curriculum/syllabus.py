@@ -10,6 +10,7 @@ from dragoman.packs import Pack, Shelf
 from dragoman.tables import Row, read_table
 from dragoman.teach.curriculum import blanks
 from dragoman.teach.curriculum.prompt import CORPUS, NUMBER, PHRASE, PLURAL, STAGES, TEXTS, WORD, Prompt
+from dragoman.teach.curriculum.screen import screen_prompts
 from dragoman.translate.phrasebook import Entry, Phrasebook, template
 from dragoman.translate.phrasebook.book import PACK_FILE
 
@@ -43,7 +44,8 @@ class Syllabus:
         """For each value of the facts vocabulary, such as "unit.tablet", the prompts that ask for its words."""
         self.importable: dict[tuple[str, ...], list[Prompt]] = {}
         """By their `tokens`, the prompts that are clear without a hint, so that any pair can answer them."""
-        asked = [*self._phrases(), *self._vocabulary()]
+        phrases = list(self._phrases())
+        asked = [*phrases, *(screen_prompts(source) if phrases else ()), *self._vocabulary()]
         self.corpus = {item.prompt.id: item for item in self._corpus({prompt.text for prompt in asked})}
         asked += (item.prompt for item in self.corpus.values())
         self.prompts = {each.id: each for each in sorted(asked, key=lambda each: STAGES.index(each.stage))}

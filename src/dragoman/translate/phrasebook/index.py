@@ -62,6 +62,8 @@ class _Label:
 class Index:
     def __init__(self, book: Phrasebook, pack: Pack, reader: FactsReader) -> None:
         self.book, self.language, self.reader, self.lexicon = book, pack.tag, reader, Lexicon(pack)
+        self.by_spelling = bool(pack.source) and not pack.data("matching")
+        """A taught language, of which only the spelling is known."""
         self.wordings: dict[str, list[Listed]] = defaultdict(list)
         """For each entry without slots, its wordings; the one that is spoken comes first."""
         self._by_key: dict[tuple[str, ...], list[Listed]] = defaultdict(list)

@@ -14,6 +14,7 @@ from dragoman.translate.phrasebook import closeness
 from dragoman.translate.phrasebook.book import Phrasebook
 from dragoman.translate.phrasebook.index import Index, Listed, Sentence
 from dragoman.translate.phrasebook.sameness import same_gist
+from dragoman.translate.phrasebook.spelling import spelled_alike
 from dragoman.translate.phrasebook.vectors import book_vectors
 
 MAX_CHARACTERS = 2_000
@@ -71,7 +72,8 @@ class Matcher:
 
     def prepare(self, language: str) -> None:
         """Do now what the first match would have to wait for."""
-        self._embedded(self._index(language))
+        if not (index := self._index(language)).by_spelling:
+            self._embedded(index)
 
     def match(self, text: str, language: str, target: str | None = None) -> Match:
         """Match a text as a whole. With `target`, only entries that can be said in that language count."""
@@ -84,6 +86,8 @@ class Matcher:
         if (mended := index.reader.resolve_corrections(text)) != text:
             said = index.read(mended)
         near = _near(said, index)
+        if index.by_spelling:
+            return self._offer(text, spelled_alike(said, near, index), index, target)
         facts = index.reader.read(said.text)
         same = [
             listed
@@ -95,11 +99,7 @@ class Matcher:
             single = len(split_sentences(text, index.language)) == 1 and _one_meaning(same)
             return Match(text, "same" if single else "offer", found)
         scored = [(closeness.probability(signs), w) for w, signs in self._weigh(said, near, facts, index)]
-        close = [w for chance, w in sorted(scored, key=lambda s: -s[0]) if chance >= closeness.LEAST_TO_OFFER]
-        found = self._candidates(close, index, target)
-        return (
-            Match(text, "offer", found, max(chance for chance, _ in scored)) if found else Match(text, "none")
-        )
+        return self._offer(text, scored, index, target)
 
     def match_sentences(self, text: str, language: str, target: str | None = None) -> list[Match]:
         """One match if the whole text is a listed wording, else one for each of its sentences."""
@@ -137,6 +137,15 @@ class Matcher:
         said = index.read(index.reader.resolve_corrections(text))
         weighed = self._weigh(said, _near(said, index), index.reader.read(said.text), index)
         return [(listed.id, signs) for listed, signs in weighed]
+
+    def _offer(
+        self, text: str, scored: list[tuple[float, Listed]], index: Index, target: str | None
+    ) -> Match:
+        close = [w for chance, w in sorted(scored, key=lambda s: -s[0]) if chance >= closeness.LEAST_TO_OFFER]
+        found = self._candidates(close, index, target)
+        return (
+            Match(text, "offer", found, max(chance for chance, _ in scored)) if found else Match(text, "none")
+        )
 
     def _weigh(
         self, said: Sentence, near: Iterable[Listed], facts: Sequence[Fact], index: Index

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from dragoman.models.encoder import MODEL, WIDTH, SentenceEncoder, Vectors
+from dragoman.models.encoder import WIDTH, SentenceEncoder, Vectors
 from dragoman.storage import home, replacing
 
 MAX_SPARE_VECTORS = 20_000
@@ -16,7 +16,7 @@ MAX_SPARE_VECTORS = 20_000
 
 def book_vectors(texts: Sequence[str], language: str, encoder: SentenceEncoder) -> Vectors:
     """[texts, WIDTH]. Only the sentences that are new since the last run are encoded."""
-    path = home() / "cache" / f"phrases.{language}.{MODEL}.npz"
+    path = home() / "cache" / f"phrases.{language}.{encoder.name}.npz"
     kept: dict[int, Vectors] = {}
     with suppress(OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile), np.load(path) as stored:
         kept = dict(zip(stored["keys"].tolist(), stored["vectors"], strict=True))
