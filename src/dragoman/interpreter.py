@@ -15,7 +15,7 @@ from dragoman.direction import Context, Direction
 from dragoman.engines import Engines
 from dragoman.errors import InputError, Unavailable
 from dragoman.listen.listener import Heard, Listener
-from dragoman.listen.whisper import Request
+from dragoman.listen.recogniser import Request
 from dragoman.packs import Pack
 from dragoman.speak.playback import Playback
 from dragoman.speak.speaker import FASTEST

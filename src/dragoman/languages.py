@@ -11,7 +11,7 @@ from dragoman.engines import Engines
 from dragoman.errors import Unavailable
 from dragoman.models.catalogue import PIVOT, Model, catalogue
 from dragoman.models.choice import Standing
-from dragoman.packs import Pack, Shelf, installing
+from dragoman.packs import Pack, installing
 from dragoman.packs.installing import export as export_pack
 from dragoman.translate import taught
 from dragoman.translate.phrasebook import Phrasebook
@@ -168,11 +168,15 @@ def restore_pack(tag: str) -> Pack:
 
 
 def _try_out(pack: Pack) -> None:
-    """Every conversation reads these of every pack, so a fault in one would stop them all."""
-    Phrasebook.load(Shelf([pack.folder]), site=False)
-    facts.FactsReader(pack)
-    taught.choices(pack)
-    pack.scores("recogniser")
+    """Load what it has learned, and its phrases: every conversation reads those, so a fault would stop them all."""
+    engines = Engines([pack.folder])
+    Phrasebook.load(engines.shelf, site=False)
+    engines.reader(pack)
+    if pack.scores("recogniser"):
+        engines.recogniser(pack)
+    for way in taught.choices(pack):
+        if len(ends := [end for end in map(engines.shelf.get, way.split(">")) if end]) == 2:
+            engines.routes(*ends).text[0].translate("1")
 
 
 def _own_models(engines: Engines, pack: Pack) -> list[str]:

@@ -27,7 +27,7 @@ def run(args: argparse.Namespace) -> int:
     unread = [reader.pack.name for reader in readers if not reader.has_vocabulary]
     checker = Checker(readers[0], readers[1], None if unread else SentenceEncoder.load(), conversions=True)
     if unread:
-        tell(f"{unread[0]} has no vocabulary, so only digits are compared")
+        tell(f"{unread[0]} has no full vocabulary, so only digits and any words that it lists are compared")
 
     flagged = refused = 0
     for row in table:

@@ -88,8 +88,8 @@ def remove(args: argparse.Namespace) -> int:
 
 
 def export(args: argparse.Namespace) -> int:
-    from dragoman.languages import export_pack
     from dragoman.packs import Pack, Shelf
+    from dragoman.packs.installing import export as export_pack
 
     shelf, folder = Shelf(args.pack), Path(args.language)
     pack = (

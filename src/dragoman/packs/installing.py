@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from dragoman.errors import InputError
+from dragoman.errors import DragomanError, InputError
 from dragoman.packs.archive import SUFFIX, copy_folder, read_archive, write_archive
 from dragoman.packs.pack import Pack
 from dragoman.storage import delete, home, lock, replacing, settled, sweep
@@ -78,6 +78,6 @@ def _fetch(path: Path, copy: Path, try_out: Callable[[Pack], None]) -> Pack:
         for file in copy.glob("*.toml"):
             pack.data(file.stem)  # a file that cannot be read is refused now, not in a conversation
         try_out(pack)
-    except InputError as error:
+    except DragomanError as error:
         raise InputError(str(error).replace(str(copy), str(path))) from error
     return pack

@@ -1,6 +1,7 @@
 """Building what a pack's lessons support, one part at a time. A part takes the old one's place whole, or not at all."""
 
 import json
+import logging
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -21,8 +22,11 @@ from dragoman.teach.job import Job, Progress, Scores, TooLittle
 from dragoman.teach.lessons import Lessons
 from dragoman.translate.taught import choices
 
+log = logging.getLogger(__name__)
+
 WORK = ".work"
 WORSE_CHRF = 0.05  # less is rounding
+OTHER_CLIPS_PERCENT = 5  # how far character errors may differ just because other clips were held out
 
 
 @dataclass(frozen=True)
@@ -76,7 +80,8 @@ def build(
     end = time.monotonic() + 60 * minutes if minutes else None
     lessons = Lessons(pack)
     with _alone(pack):
-        publish(lessons)
+        for note in publish(lessons).notes:
+            log.warning("%s", note)
         waiting = [only] if only else _supported(lessons, adapting=bool(start_from))
         while waiting:
             share = PARTS[waiting[0]].share / sum(PARTS[part].share for part in waiting)
@@ -127,7 +132,12 @@ def _build(lessons: Lessons, part: str, job: Job, *, again: bool, force: bool) -
     target = pack.folder / LEARNED / part
     learned_from = {what: lessons.fingerprint(what) for what in PARTS[part].learns_from}
     if not again and pack.scores(part).get("learned_from") == learned_from:
-        return Outcome(part, "unchanged", pack.scores(part), "nothing that it learns from has changed")
+        return Outcome(
+            part,
+            "unchanged",
+            pack.scores(part),
+            "it has nothing new to learn from; name the part to build it anyway",
+        )
     _prepare(job.work, json.dumps([learned_from[PARTS[part].learns_from[0]], job.start_from]))
     module = import_module(f"dragoman.teach.{part}")
     with lock(target):
@@ -165,7 +175,10 @@ def _require_no_worse(pack: Pack, part: str, out: Path, new: Scores) -> None:
     ):
         raise _Worse(f"the new one was {lost:.1f} chrF worse on the same held-out sentences")
     now, before = new.get("character_errors"), pack.scores(part).get("character_errors")
-    if part == "recogniser" and now is not None and before is not None and now > before:
+    same_clips = pack.scores(part).get("learned_from", {}).get("recordings") == new["learned_from"].get(
+        "recordings"
+    )
+    if part == "recogniser" and now and before and now > before + (0 if same_clips else OTHER_CLIPS_PERCENT):
         raise _Worse(f"the new one made {now:.1f}% character errors, and the old one {before:.1f}%")
 
 

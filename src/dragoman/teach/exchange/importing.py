@@ -49,14 +49,15 @@ def _import_whole(
 def _import_table(lessons: Lessons, path: Path, clips: Clips, author: str, tally: Tally) -> None:
     source, tag = lessons.pack.source, lessons.pack.tag
     headings = Headings([source, tag], [lessons.pack])
-    layouts = [(AUDIO, tag), (source, tag), ("word", "pronunciation"), tuple(field.COLUMNS[:2]), (tag,)]
+    # Saved turns come first, since each of their rows names both languages and would pass for a header.
+    layouts = [tuple(field.COLUMNS[:2]), (AUDIO, tag), (source, tag), ("word", "pronunciation"), (tag,)]
     if path.suffix.lower() == ".docx":
         raise InputError(f"{path} is a document, not a table; import it together with its translation")
     if path.suffix.lower() in TMX:
         scan = scan_tmx(path, (source, tag), headings, tally.refuse)
     else:
         scan = scan_table(path, layouts, language=headings, bad_row=tally.refuse)
-    clipped, paired, pronounced, saved, _ = (set(layout) <= set(scan.columns) for layout in layouts)
+    saved, clipped, paired, pronounced, _ = (set(layout) <= set(scan.columns) for layout in layouts)
 
     if clipped:
         add_recordings(lessons, scan.rows, clips, author, tally)
