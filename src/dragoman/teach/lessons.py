@@ -1,26 +1,20 @@
-"""The store of everything that volunteers have given a pack.
-
-It is SQLite with a rollback journal: an answer is on the disk when its method returns, several processes may
-write at once, and the pack stays one folder that can be copied.
-"""
+"""The store of everything that volunteers have given a pack."""
 
 import hashlib
 import json
 import shutil
 import sqlite3
-import threading
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
 from dataclasses import asdict, replace
 from datetime import date
 from pathlib import Path
-from typing import Any
 
 from dragoman.audio import RATE_HZ, write_flac
 from dragoman.errors import InputError
 from dragoman.packs import Pack
 from dragoman.storage import lock, replacing
+from dragoman.teach.database import Database
 from dragoman.teach.records import Consent, Pair, Person, Recording, Request, Review
 from dragoman.turn import Samples
 
@@ -28,7 +22,6 @@ FILE, RECORDINGS = "lessons.sqlite", "recordings"
 REQUESTS = ".requests.json"  # patients' words: its dot keeps it out of every export
 VERSION = 1
 MAX_CHARACTERS, MAX_NAME_CHARACTERS = 5000, 100
-BUSY_S = 120
 _STANDING = "NOT retired AND id NOT IN (SELECT pair FROM reviews WHERE NOT approved)"
 _LEARNED_FROM = {
     "pairs": f"SELECT key, links, said FROM pairs WHERE {_STANDING} ORDER BY id",
@@ -36,23 +29,14 @@ _LEARNED_FROM = {
     "pronunciations": "SELECT word, sounds FROM pronunciations ORDER BY rowid",
     "recordings": "SELECT file, speaker, text FROM recordings ORDER BY id",
 }
-_SCHEMA = Path(__file__).with_name("lessons.sql")
 
 
-class Lessons:
+class Lessons(Database):
     def __init__(self, pack: Pack) -> None:
         if not pack.source:
             raise InputError(f"{pack.folder} is not a language being taught; start one with `teach new`")
         self.pack = pack
-        self._thread = threading.local()  # its open transaction, as `db`
-        version = self._rows("PRAGMA user_version")[0][0]
-        if version > VERSION:
-            raise InputError(f"{pack.folder / FILE} is from a later Dragoman; update this one")
-        if not version:
-            with self._connection() as db:
-                db.executescript(
-                    f"BEGIN IMMEDIATE; {_SCHEMA.read_text('utf-8')} PRAGMA user_version = {VERSION}; COMMIT;"
-                )
+        super().__init__(pack.folder / FILE, Path(__file__).with_suffix(".sql"), VERSION)
 
     def people(self) -> list[Person]:
         return [Person(*row) for row in self._rows("SELECT name, words, voice, date FROM people ORDER BY 1")]
@@ -245,46 +229,6 @@ class Lessons:
             for row in db.execute(_LEARNED_FROM[what]):
                 digest.update(repr(row).encode())
         return digest.hexdigest()[:24]
-
-    @contextmanager
-    def together(self) -> Iterator[sqlite3.Connection]:
-        """What this thread stores inside the block is stored whole or not at all. Other writers wait."""
-        with self._connection() as db:
-            if db.in_transaction:
-                yield db
-                return
-            db.execute("BEGIN IMMEDIATE")
-            self._thread.db = db
-            try:
-                with db:
-                    yield db
-            finally:
-                self._thread.db = None
-
-    @contextmanager
-    def _connection(self) -> Iterator[sqlite3.Connection]:
-        path = self.pack.folder / FILE
-        if db := getattr(self._thread, "db", None):
-            yield db
-            return
-        try:
-            with closing(sqlite3.connect(path, timeout=BUSY_S, isolation_level=None)) as db:
-                db.executescript(
-                    "PRAGMA trusted_schema = OFF; PRAGMA synchronous = EXTRA; PRAGMA secure_delete = ON"
-                )
-                yield db
-        except sqlite3.DatabaseError as error:
-            raise InputError(
-                f"{path} cannot be used: {error}. What was stored before is unchanged"
-            ) from error
-
-    def _rows(self, sql: str, *values: object) -> list[Any]:
-        with self._connection() as db:
-            return db.execute(sql, values).fetchall()
-
-    def _write(self, sql: str, *values: object) -> int:
-        with self.together() as db:
-            return db.execute(sql, values).rowcount
 
     def _consenting(self, name: str, what: str) -> str:
         person = self.person(name)
