@@ -12,12 +12,14 @@ from benchmarks.clients import Device, running
 from dragoman import Engines, Speech, write_wav
 from dragoman.audio import RATE_HZ, pcm16
 from dragoman.packs import Shelf
+from dragoman.teach import listening
 from dragoman.teach.workshop import new_pack
 from dragoman.web import limits
 from dragoman.web.app import STATIC
 from dragoman.web.devices import Invitation
 from dragoman.web.guard import COOKIE
 from dragoman.web.server import Server
+from tests.models import checkpoints
 
 API, PACK = "/api/teach", "/api/teach/packs/qaa"
 HOST_ONLY = {
@@ -188,6 +190,25 @@ def test_a_voice_is_kept_only_with_consent_and_goes_when_it_is_withdrawn(host, t
     assert not list(tolu.pack.folder.rglob("*.flac"))
 
 
+def test_a_piper_voice_comes_in_and_is_rated_blind_beside_the_borrowed_one(host, tolu, tmp_path):
+    checkpoints.piper(path := tmp_path / "qaa.onnx", "en")
+    model, settings = path.read_bytes(), path.with_suffix(".onnx.json").read_bytes()
+    query = f"name=qaa.onnx&name=config.json&first_bytes={len(model)}"
+    assert host.request("PUT", f"{PACK}/piper?{query}", model + settings).status == 204
+    test = host.post(f"{PACK}/listening/next", {"name": "One"}).json["test"]
+    heard = {"name": "One", "sentence": test["sentence"]}
+    assert (
+        test["samples"] == 2 and host.post(f"{PACK}/listening/scores", heard | {"scores": [5]}).status == 400
+    )
+    host.post(f"{PACK}/listening/scores", heard | {"scores": [5, 2]})
+    first, second = listening.voices(tolu, test["sentence"], "One")
+    assert tolu.ratings() == {first: [5], second: [2]}
+    assert {listening.voices(tolu, text, "One")[0] for text in listening.sentences(tolu)} == {
+        "imported",
+        "borrowed",
+    }
+
+
 def test_a_sound_file_waits_for_its_transcript_unless_it_is_too_long(host, tolu, say, tmp_path):
     def add(samples):
         write_wav(path := tmp_path / "note.wav", [Speech(samples, RATE_HZ)])
@@ -206,6 +227,17 @@ def test_a_pack_given_on_the_command_line_is_taught_in_place(own_home, tmp_path)
         (host := Device(server.addresses)).post(f"{PACK}/details", {"name": "Upper Tolu"})
         assert [each["name"] for each in host.get("/api/languages").json if each["taught"]] == ["Upper Tolu"]
     assert not (own_home / "teaching").exists()
+
+
+def test_a_downloaded_table_of_saved_turns_is_asked_first(host, tolu):
+    host.post(f"{PACK}/install")
+    for heard in ("Sit down.", "Stand up."):
+        host.post(f"{API}/saved-turns", {"language": "en", "into": "qaa", "heard": heard})
+    table = host.get(f"{API}/saved-turns/table").body
+    assert host.request("PUT", f"{PACK}/import?name=saved-turns.csv", table).json["added"] == {"requests": 2}
+    first = host.post(f"{PACK}/prompts", {"author": "One"}).json["prompt"]
+    host.request("DELETE", f"{PACK}/prompts/{first['id']}")
+    assert (first["text"], [each.heard for each in tolu.requests()]) == ("Sit down.", ["Stand up."])
 
 
 def test_whoever_saves_a_turn_can_take_it_back(host, staff):

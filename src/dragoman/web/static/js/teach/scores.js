@@ -72,7 +72,7 @@ function speech({ recogniser, pronunciation, voice }) {
         wrong(pronunciation),
         quiet(t("words_taught", { count: number(pronunciation.words) })),
       ),
-    voice &&
+    voice?.speakers &&
       panel(
         t("part_voice"),
         quiet(t("voice_of", { names: voice.speakers.join(", ") })),
