@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from dragoman.errors import InputError
+from dragoman.errors import InputError, Unavailable
 
 Scores = dict[str, Any]
 """What a part measured of itself. It is kept as JSON."""
@@ -36,3 +37,9 @@ class Job:
     """Call it often with the stage, the fraction done and any figures. It raises to stop the build."""
     start_from: str | None = None
     """A model's name or folder to adapt, where the part can."""
+
+
+def require(module: str) -> None:
+    """Of the `teach` extra."""
+    if not find_spec(module):
+        raise Unavailable(f"this training needs {module}; run `pip install '.[teach]'` in Dragoman's folder")
