@@ -2,6 +2,7 @@
 
 import argparse
 import statistics
+import sys
 import tempfile
 import time
 from collections.abc import Callable, Sequence
@@ -39,7 +40,7 @@ def imported(path: Path, tags: list[str]) -> Rows:
 
 
 def thot(train: Rows, folder: Path) -> Callable[[str], str]:
-    """With HMM alignment, lower-cased, as sil-machine's own guide sets it up. One direction."""
+    """With HMM alignment, lower-cased, and its other settings at their defaults. One direction."""
     from machine.corpora import DictionaryTextCorpus, MemoryText, TextRow
     from machine.tokenization import LatinWordDetokenizer, LatinWordTokenizer
     from machine.translation.thot import ThotSmtModel, ThotSmtModelTrainer, ThotSmtParameters
@@ -76,7 +77,6 @@ def measured(name: str, translate: Callable[[str], str], test: Rows):
         f"  {name}: chrF {score.value:.1f} ({score.low:.1f} to {score.high:.1f}), length {length:.2f} of the "
         f"references', median {statistics.median(times_ms):.0f} ms, "
         f"95% within {statistics.quantiles(times_ms, n=20)[-1]:.0f} ms",
-        flush=True,
     )
     return score
 
@@ -130,13 +130,14 @@ def main() -> None:
     parser.add_argument("--thot", action="store_true", help="also build and score Thot")
     parser.add_argument("--as-written", action="store_true", help="take the training rows without importing")
     args = parser.parse_args()
+    sys.stdout.reconfigure(line_buffering=True)
     for task in args.tasks:
         (tags, train), (_, test) = (table(args.data / name) for name in TASKS[task])
         if not args.as_written:
             train = imported(args.data / TASKS[task][0], tags)
         for size in args.pairs:
             size = min(size or len(train), len(train))
-            print(f"{task}, {size} pairs, {len(test)} test sentences", flush=True)
+            print(f"{task}, {size} pairs, {len(test)} test sentences")
             with tempfile.TemporaryDirectory() as folder:
                 run(tags, [train[n * len(train) // size] for n in range(size)], test, Path(folder), args)
 

@@ -97,6 +97,17 @@ def test_unknown_words_are_copied_or_guessed_and_reported(doses):
     assert doses.unknown("Give 1 tablet.") == ["tablet"]
 
 
+def test_a_negation_is_reported_rather_than_dropped(teach):
+    pairs = [
+        Pair(f"{verb} {word}", said, links=((0, len(verb), 0, len(said)),))
+        for verb, said in (("eat", "manje"), ("drink", "bwe"), ("walk", "mache"))
+        for word in ("not", "please")
+    ]
+    translator = teach(pairs, "sleep = domi").build().translator()
+    assert translator.translate("sleep please")[0] == "domi"
+    assert translator.unknown("sleep not") == ["not"]
+
+
 def test_a_glossary_term_is_carried_through(doses):
     assert through_placeholders("Take aspirin today.", [Occurrence(5, 12, "aspirin")], doses.translate)[
         0
@@ -119,7 +130,8 @@ def test_any_text_keeps_its_digits(doses, words):
 
 def test_a_script_without_spaces(teach):
     taught = teach(
-        "I drink water = 我喝水 | I drink tea = 我喝茶 | you want water = 你要水 | I want rice = 我要饭 | you eat rice = 你吃饭 | you drink = 你喝"
+        "I drink water = 我喝水 | I drink tea = 我喝茶 | you want water = 你要水 | "
+        "I want rice = 我要饭 | you eat rice = 你吃饭 | you drink = 你喝"
     ).build()
     assert taught.say("you want tea") == "你要茶"
     assert taught.say("我吃饭", back=True) == "I eat rice"

@@ -3,11 +3,14 @@
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cache, partial
 from itertools import islice
 from pathlib import Path
 
 import numpy as np
 
+from dragoman.facts import FactsReader
+from dragoman.packs import Pack, Shelf
 from dragoman.teach import held_out
 from dragoman.teach.held_out import Trial
 from dragoman.teach.job import Job, Scores, TooLittle
@@ -50,9 +53,10 @@ def build(lessons: Lessons, out: Path, job: Job) -> Scores:
     texts = lessons.texts()[-MAX_TEXTS:]
 
     started = time.monotonic()
-    whole = learn(pairs, tags(pack), texts, clock.stage("learning", 0, 0.2))
+    learner = partial(learn, tags=tags(pack), is_vital=_vital_words(pack))
+    whole = learner(pairs, texts=texts, progress=clock.stage("learning", 0, 0.2))
     clock.learning_s = time.monotonic() - started
-    weights, trials, curves = _trials(pairs, every, texts, tags(pack), clock)
+    weights, trials, curves = _trials(pairs, every, texts, directions(pack), learner, clock)
 
     job.report("writing", 0.97)
     replace(whole.statistics, weights={**whole.statistics.weights, **weights}).save(out)
@@ -62,6 +66,13 @@ def build(lessons: Lessons, out: Path, job: Job) -> Scores:
     (out / CORRECTIONS).write_text(standing_repairs(before, pack, every), "utf-8")
     held_out.write_trials(out, trials)
     return {"directions": {way: _scores(trials[way], curves[way]) for way in trials}, "pairs": len(pairs)}
+
+
+def _vital_words(pack: Pack) -> Callable[[str], bool]:
+    """Those of the source language that state a fact on their own, such as "not", "left" or "twice"."""
+    source = Shelf().get(pack.source)
+    reader = source and FactsReader(source)
+    return cache(lambda word: bool(reader and any(fact.certain for fact in reader.read(word))))
 
 
 class _Clock:
@@ -79,10 +90,14 @@ class _Clock:
 
 
 def _trials(
-    pairs: Sequence[Pair], every: Sequence[Pair], texts: Sequence[str], tags: tuple[str, str], clock: _Clock
+    pairs: Sequence[Pair],
+    every: Sequence[Pair],
+    texts: Sequence[str],
+    ways: Sequence[str],
+    learner: Callable[..., Learned],
+    clock: _Clock,
 ) -> tuple[dict[str, Array], dict[str, list[Trial]], dict[str, list[list[float]]]]:
     """Tuned weights, and the trials and curve of a model that has seen neither the tuning nor the scored pairs."""
-    ways = held_out.direction(*tags), held_out.direction(*tags[::-1])
     weights: dict[str, Array] = {}
     trials: dict[str, list[Trial]] = {way: [] for way in ways}
     curves: dict[str, list[list[float]]] = {way: [] for way in ways}
@@ -97,7 +112,7 @@ def _trials(
     )
     unseen = {held_out.draw(pair.target) for pair in (*scored, *tuning)}
     texts = [text for text in texts if held_out.draw(text) not in unseen]
-    model = learn(taught, tags, texts, clock.stage("learning again, to score", 0.2, 0.4))
+    model = learner(taught, texts=texts, progress=clock.stage("learning again, to score", 0.2, 0.4))
     for turn, way in enumerate(ways):
         start = 0.4 + 0.2 * turn
         if tuning:
@@ -115,7 +130,7 @@ def _trials(
     for share in CURVE:
         fewer = taught[:: round(1 / share)]
         if len(fewer) >= MIN_SCORED and clock.left_s > 2 * (decoding_s + share * clock.learning_s):
-            smaller = learn(fewer, tags)
+            smaller = learner(fewer)
             for turn, way in enumerate(ways):
                 tried = list(_tried(smaller, way, weights, _sides(scored, turn), 1))
                 curves[way].append([len(fewer), _scores(tried, [])["chrf"]])

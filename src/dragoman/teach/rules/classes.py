@@ -10,7 +10,7 @@ from dragoman.translate.rules.tables import Array
 from dragoman.translate.rules.words import NUMBER, is_word
 
 CLUSTERED, MAX_FRAME = 600, 12
-DISTANCES = (0.55, 0.5)
+DISTANCES = (0.7, 0.5)
 """The cosine distance within a class, first with words as contexts, then with the first round's classes too."""
 NEAREST = 0.35
 

@@ -207,10 +207,14 @@ class _Learner:
         before, after = names[places.start], names[places.stop + 1]
         controllers = {controller for _, controller in self._agreements(pattern)}
 
-        def claim(place: int) -> tuple[bool, int, int]:
+        def claim(place: int) -> tuple[bool, bool, int, int]:
             name = pattern[place][0]
             fits = ((before, name) in self._neighbours) + ((name, after) in self._neighbours)
-            return place in controllers, fits, self._sizes[name]
+            again = pattern in (
+                ((before,), (name,)),
+                ((name,), (after,)),
+            )  # as a verb would pass a second noun
+            return place in controllers, not again, fits, self._sizes[name]
 
         return max((place for place, symbol in enumerate(pattern) if isinstance(symbol, tuple)), key=claim)
 

@@ -24,7 +24,7 @@ from dragoman.translate.rules.arcs import PRIORS, vector
 from dragoman.translate.rules.examples import Examples
 from dragoman.translate.rules.grammar import Grammar
 from dragoman.translate.rules.model import Statistics
-from dragoman.translate.rules.statements import Statement, WordClass, writable
+from dragoman.translate.rules.statements import Rule, Statement, WordClass, writable
 from dragoman.translate.rules.tables import Language, PhraseTable
 from dragoman.translate.rules.translator import Decoder
 
@@ -47,8 +47,9 @@ def learn(
     tags: tuple[str, str],
     texts: Sequence[str] = (),
     progress: Callable[[float], None] = lambda done: None,
+    is_vital: Callable[[str], bool] = lambda word: False,
 ) -> Learned:
-    """`texts` are further sentences of the second language, for its language model."""
+    """`texts` are more sentences of the second language. `is_vital` tells words of the first that must not be lost."""
     aligned = align(bitext(pairs), lambda done: progress(done / 2))
     aligned = with_absorbed(with_absorbed(aligned).reversed()).reversed()
     sides = {direction(*tags): aligned, direction(*tags[::-1]): aligned.reversed()}
@@ -60,8 +61,10 @@ def learn(
         classes = (
             borrowed_classes(sentences, classes) if classes else word_classes([s.source for s in sentences])
         )
-        tables[way] = phrase_table(side)
-        statements[way] = _statements(side, tables[way], sentences, classes)
+        vital = is_vital if side is aligned else lambda word: False
+        tables[way] = phrase_table(side, vital)
+        found = _statements(side, tables[way], sentences, classes)
+        statements[way] = [each for each in found if not (isinstance(each, Rule) and _loses(each, vital))]
         progress(0.5 + 0.22 * len(tables))
     # Ids follow the order of first sight, so those of the pairs stay the same with more text after them.
     wider = Text([*(pair.target for pair in pairs), *texts]) if texts else aligned.target
@@ -99,3 +102,8 @@ def _statements(
         *agreement.statements,
         *(WordClass(tuple(words)) for words in members.values()),
     ]
+
+
+def _loses(rule: Rule, is_vital: Callable[[str], bool]) -> bool:
+    says_more = any(isinstance(symbol, str) or symbol.inflection for symbol in rule.target)
+    return not says_more and any(isinstance(symbol, str) and is_vital(symbol) for symbol in rule.source)

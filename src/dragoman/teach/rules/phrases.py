@@ -1,6 +1,6 @@
 """Phrase extraction and scoring (Koehn, Och and Marcu, 2003), over the whole corpus at once."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -12,12 +12,15 @@ LOOSE = 0.4
 """What a pair counts for when the links allow it but do not demand it."""
 DROPPABLE, DROPPABLE_COUNT = 0.25, 3
 """A word may go untranslated if it did in this share of its sentences, and this often."""
-STEM_LETTERS = 5
+STEM_LETTERS, CHIEF = 5, 0.6
 
 
-def phrase_table(aligned: Bitext) -> PhraseTable:
+def phrase_table(aligned: Bitext, is_vital: Callable[[str], bool]) -> PhraseTable:
+    """A vital source word is never left untranslated, however often it seemed to be."""
     source, target = aligned.source, aligned.target
-    start, length, other, other_length, weight = map(np.concatenate, zip(*_occurrences(aligned), strict=True))
+    start, length, other, other_length, weight = map(
+        np.concatenate, zip(*_occurrences(aligned, is_vital), strict=True)
+    )
     hashes, other_hashes = _hashes(source, MAX_PHRASE), _hashes(target, MAX_TARGET)
     keys, other_keys = hashes[length, start], other_hashes[other_length, other]
     _, first, pair = np.unique(keys * np.uint64(HASH_BASE >> 1 | 1) ^ other_keys, True, True)
@@ -62,16 +65,16 @@ def phrase_table(aligned: Bitext) -> PhraseTable:
     )
 
 
-def _occurrences(aligned: Bitext) -> Iterator[tuple[Array, ...]]:
+def _occurrences(aligned: Bitext, is_vital: Callable[[str], bool]) -> Iterator[tuple[Array, ...]]:
     """Source start and length, target start and length, and weight."""
     source, target, (i, j) = aligned.source, aligned.target, aligned.links.T
     size, other_size = len(source.ids), len(target.ids)
     fertility, other_fertility = np.bincount(i, minlength=size), np.bincount(j, minlength=other_size)
     links, other_links = _sums(fertility), _sums(other_fertility)
     left_out = np.bincount(source.ids, fertility == 0, len(source.words))
-    droppable = (left_out >= np.maximum(DROPPABLE_COUNT, DROPPABLE * source.counts))[source.ids] & (
-        source.values == 0
-    )
+    optional = left_out >= np.maximum(DROPPABLE_COUNT, DROPPABLE * source.counts)
+    optional[optional] = [not is_vital(source.words[id]) for id in np.flatnonzero(optional)]
+    droppable = optional[source.ids] & (source.values == 0)
     numbers, values, other_values = _sums(source.values > 0), _sums(source.values), _sums(target.values)
     lost = _sums((fertility == 0) & ~droppable)
 
@@ -107,7 +110,12 @@ def _occurrences(aligned: Bitext) -> Iterator[tuple[Array, ...]]:
             yield kept(start[ok], length, wider[0][ok], wider[1][ok], LOOSE)
         if length == 1:
             whole[start[high - low == 1]] = True
-    yield kept(i[~whole[i]], 1, j[~whole[i]], j[~whole[i]] + 1, LOOSE)
+    # Of several words that became one, only the chief may stand for it alone: "in" does not mean "in the house".
+    stem_pairs = source.ids[i] * len(target.words) + target.stems(STEM_LETTERS)[target.ids[j]]
+    claim, best = _totals(stem_pairs, np.ones(len(i))) / source.counts[source.ids[i]], np.zeros(other_size)
+    np.maximum.at(best, j, claim)
+    chief = ~whole[i] & (claim >= CHIEF * best[j])
+    yield kept(i[chief], 1, j[chief], j[chief] + 1, LOOSE)
     dropped = np.flatnonzero((fertility == 0) & droppable)
     yield kept(dropped, 1, 0 * dropped, 0 * dropped, 1)
 

@@ -28,6 +28,7 @@ class Pool:
     """The translations found so far for some sentences, with their features and chrF statistics."""
 
     def __init__(self, decoder: Decoder, pairs: Sequence[tuple[str, str]]) -> None:
+        pairs = [(source, reference) for source, reference in pairs if decoder.tokens(source)]
         self._lattices = [decoder.lattice(decoder.tokens(source)) for source, _ in pairs]
         self._references = [_ngrams(reference) for _, reference in pairs]
         self._found: list[dict[str, tuple[Array, list[list[int]]]]] = [{} for _ in pairs]

@@ -55,8 +55,10 @@ class Grammar:
         self._patterns: list[dict[str, str]] = []
         self._affixed: dict[str, list[Placed]] = defaultdict(list)
         standing = _standing(learned, edited, corrected)
-        for statement, _ in standing:
-            if isinstance(statement, WordClass):
+        for statement, origin in standing:
+            if isinstance(statement, WordClass) and len(statement.words) == 1 and origin != LEARNED:
+                self._classes[statement.words[0]] = f"{statement.words[0]} alone"
+            elif isinstance(statement, WordClass):
                 _join(self._classes, statement.words)
             elif isinstance(statement, Group):
                 _join(self._groups, statement.words)

@@ -18,7 +18,7 @@ from dragoman.translate.rules.grammar import Grammar
 from dragoman.translate.rules.options import Options
 from dragoman.translate.rules.rule_file import CORRECTIONS, RULES, Section, read_corrections, read_rules
 from dragoman.translate.rules.statements import Entry
-from dragoman.translate.rules.tables import PHRASE_FEATURES, Array, Language, PhraseTable
+from dragoman.translate.rules.tables import PHRASE_FEATURES, UNKNOWN, Array, Language, PhraseTable
 from dragoman.translate.rules.translator import Decoder, RuleTranslator
 from dragoman.translate.rules.words import Spelling, fold
 
@@ -176,6 +176,7 @@ def _check(table: PhraseTable, target: Language) -> None:
         and target.ngrams.shape == target.log_probabilities.shape == target.log_backoffs.shape
         and np.array_equal(target.ngrams[:size], np.arange(size))
         and target.counts.shape == (size,)
+        and np.isfinite(target.letters_given[UNKNOWN] + target.letters_given.sum())
         and all(isinstance(word, str) and word for word in target.words)
     ):
         raise ValueError("its tables do not fit together")

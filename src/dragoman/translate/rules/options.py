@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dragoman.translate.rules.arcs import FEATURE, Arc, vector
+from dragoman.translate.rules.arcs import FEATURE, Arc, Kind, vector
 from dragoman.translate.rules.consensus import borne_out
 from dragoman.translate.rules.grammar import CORRECTED, Grammar
 from dragoman.translate.rules.statements import MAX_SYMBOLS
@@ -131,7 +131,7 @@ class Options:
                         if arc.end - arc.start > end - start and _says(arc, start, end, entry.target):
                             arc.features[FEATURE["decreed"]] += force
                     features = vector({"decreed": force})
-                    kind = "correction" if origin == CORRECTED else "word"
+                    kind: Kind = "correction" if origin == CORRECTED else "word"
                     arcs.append(Arc(start, end, entry.target, features, kind, reason=entry))
         return arcs
 

@@ -40,6 +40,10 @@ class _Node:
     ways_in: list[tuple[float, "_Node", Arc, float]] = field(default_factory=list)
 
 
+_Tail = tuple[Arc, "_Tail"] | None
+"""The arcs from a node to the end, linked so that paths share them."""
+
+
 class Lattice:
     def __init__(self, arcs: Sequence[Arc], length: int, target: Language) -> None:
         self._arcs, self._length, self._model = arcs, length, target.language_model
@@ -53,25 +57,29 @@ class Lattice:
     def derivations(self, weights: Array) -> Iterator[Derivation]:
         """Best first, each with different words."""
         order, seen = count(), set()
-        waiting: list[tuple[float, int, _Node, tuple[Arc, ...], float]] = []
+        waiting: list[tuple[float, int, _Node, _Tail, float]] = []
         weight = float(weights[FEATURE["language_model"]])
         for state, node in self._search(weights).items():
             ending = self._model.advance(state, (END,))[0]
-            heapq.heappush(waiting, (-node.best - weight * ending, next(order), node, (), ending))
+            heapq.heappush(waiting, (-node.best - weight * ending, next(order), node, None, ending))
         for _ in range(MAX_PATHS):
             if not waiting:
                 return
-            cost, _, node, arcs, log_probability = heapq.heappop(waiting)
+            cost, _, node, tail, log_probability = heapq.heappop(waiting)
             while node.ways_in:
                 ways = heapq.nlargest(4, node.ways_in, key=lambda way: way[0])
                 for score, before, arc, more in ways[1:]:
                     detour = cost + node.best - score
                     heapq.heappush(
-                        waiting, (detour, next(order), before, (arc, *arcs), log_probability + more)
+                        waiting, (detour, next(order), before, (arc, tail), log_probability + more)
                     )
                 _, node, arc, more = ways[0]
-                arcs, log_probability = (arc, *arcs), log_probability + more
-            derivation = Derivation(arcs, log_probability)
+                tail, log_probability = (arc, tail), log_probability + more
+            arcs = []
+            while tail:
+                arc, tail = tail
+                arcs.append(arc)
+            derivation = Derivation(tuple(arcs), log_probability)
             if (words := tuple(derivation.words)) not in seen:
                 seen.add(words)
                 yield derivation

@@ -45,7 +45,10 @@ class Chart:
                 arcs = [arc for arc in arcs if not (arc.unknown and arc.start == start)]
             made += analysed
             made += self._from(start)
-        _share_bonuses(arcs, made, self._weights)
+        worded = [
+            arc for arc in made if isinstance(arc.reason, Rule) and len(arc.reason.source) > len(arc.parts)
+        ]
+        _share_bonuses(arcs + worded, made, self._weights)
         return arcs + made
 
     def _keep(self, name: str, arc: Arc) -> None:
@@ -215,7 +218,7 @@ def _bare(arcs: list[Arc]) -> list[Arc]:
 
 
 def _share_bonuses(phrases: list[Arc], made: list[Arc], weights: Array) -> None:
-    """A phrase that was seen whole already shows what the rules inside it would do, so it earns as much."""
+    """A phrase, or a rule with words of its own, already shows what the rules inside it do, so it earns as much."""
     bonuses: dict[tuple[int, int], tuple[float, Array]] = {}
     for arc in made:
         earned = arc.features[_BONUSES]
