@@ -6,7 +6,7 @@ from dataclasses import replace
 from dragoman.listen.recogniser import Recogniser, Request
 from dragoman.turn import Samples, Transcript
 
-NEITHER = 0.01  # the odds left for a third language, so that the better of two poor claims is not a sure one
+NEITHER = 0.1  # the odds left for a third language, so that the better of two poor claims is not a sure one
 
 
 class Bilingual:

@@ -39,4 +39,4 @@ class Recogniser(Protocol):
 
 
 def audible(samples: Samples) -> Samples:
-    return samples * np.float32(np.clip(PEAK / (np.abs(samples).max() + 1e-9), 1, MAX_GAIN))
+    return samples * np.float32(np.clip(PEAK / (np.abs(samples).max(initial=0) + 1e-9), 1, MAX_GAIN))

@@ -18,7 +18,7 @@ CLIPPED_SHARE, FLAT_TOP = 0.002, 0.985  # of the speech's samples, and of its pe
 NOISE_DB = 18  # the least by which speech should be louder than what is behind it
 SLOWEST, FASTEST = 4.0, 28.0  # letters a second of speech, in an alphabet
 SLACK_S, SLACK_LETTERS = 0.8, 4  # for a single word, which may be drawled or clipped
-WORST_MISFIT = 1.0
+WORST_MISFIT = 4.2  # a take's own text is seldom over 3, and another sentence seldom under 6
 LONGEST_JUDGED_S = 120
 # A sign that writes a syllable takes about as long as two or three letters, and a digit as long as a word.
 _SYLLABLE = (

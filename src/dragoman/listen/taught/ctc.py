@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 from dragoman.listen.taught.features import Rows
 
 BLANK = "_"
-WIDTH, MARGIN = 24, 1e-5  # of the beam: so many hypotheses, and none less likely than this share of the best
-FAINTEST = 2e-3  # a symbol less likely than this in a row is not tried there
+WIDTH, MARGIN = 32, 1e-5  # of the beam: so many hypotheses, and none less likely than this share of the best
+FAINTEST = 1e-3  # a symbol less likely than this in a row is not tried there
 NEVER = 1e-12
 
 

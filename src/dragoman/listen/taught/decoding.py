@@ -21,6 +21,8 @@ FORMAT, FILE = 1, "decoding.json"
 SEARCH_POWER, SEARCH_BONUS, SEARCH_NEW_WORD = 0.8, 3.0, 0.4  # of a character's probability, and factors
 WEIGHTS = (0.35, 0.6, 1.0, -1.0, -0.4)  # of the language model's `MEASURES`, before any are fitted to a pack
 SAMPLES = 24
+LEAST_SURPRISE = 1.0  # in nats for each character: a well-known sentence can be misheard too
+FOREIGN_DOUBT = 2.4  # at so many times the usual doubt, another language is as likely as this one
 STEEPNESS = 4  # confidence is 0.6 where 13% of the characters are expected to be wrong, and 0.3 at 30%
 
 
@@ -44,9 +46,9 @@ class Decoder:
     numbers: dict[str, str]
     """The word for each numeral."""
     weights: Sequence[float] = WEIGHTS
-    errors_per_spread: float = 1.0
-    """Fitted on held-out clips, to turn `spread` into the share of characters expected to be wrong."""
-    usual_spread: float = 0.15
+    errors_per_doubt: float = 0.6
+    """Fitted on held-out clips, to turn `doubt` into the share of characters expected to be wrong."""
+    usual_doubt: float = 0.3
     free_speech: bool = True
 
     @classmethod
@@ -65,16 +67,21 @@ class Decoder:
         measures = np.array(self.model.measures(texts), np.float64)
         return Hypotheses(texts, ctc.log_likelihoods(odds, self.alphabet, texts), measures)
 
-    def spread(self, odds: Rows, text: str) -> float:
-        """By what share of its characters a text differs from the readings that the sound alone allows.
+    def doubt(self, odds: Rows, text: str) -> float:
+        """How far a text is from the readings that the sound alone allows, times how odd it is in the language.
 
-        It grows both where the sound is unclear and where the language model has overruled it.
+        The first grows both where the sound is unclear and where the language model has overruled it.
         """
         readings = ctc.sampled(odds, self.alphabet, SAMPLES)
-        return sum(Levenshtein.distance(text, each) for each in readings) / SAMPLES / max(1, len(text))
+        spread = sum(Levenshtein.distance(text, each) for each in readings) / SAMPLES / max(1, len(text))
+        return spread * max(LEAST_SURPRISE, -self.model.text.log_probability(text) / (len(text) + 1))
 
-    def confidence(self, spread: float) -> float:
-        return math.exp(-STEEPNESS * self.errors_per_spread * spread)
+    def confidence(self, doubt: float) -> float:
+        return math.exp(-STEEPNESS * self.errors_per_doubt * doubt)
+
+    def own_language(self, doubt: float) -> float:
+        """The chance that speech which leaves so much doubt is in this language at all."""
+        return 1 / (1 + (doubt / self.usual_doubt / FOREIGN_DOUBT) ** 4)
 
     def words(self, odds: Rows, text: str, written: str, chances: dict[str, float]) -> tuple[Word, ...]:
         """Timed at their middles. A word's probability is the sum of the `chances` of the texts that have it."""

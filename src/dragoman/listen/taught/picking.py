@@ -1,5 +1,6 @@
 """Which of a list of phrases was said, if any: what a few minutes of recordings are enough for."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -7,6 +8,7 @@ import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
+from dragoman.listen.doubts import DOUBTFUL_CONFIDENCE
 from dragoman.listen.taught import ctc
 from dragoman.listen.taught.decoding import Decoder, softmax
 from dragoman.listen.taught.features import Rows
@@ -14,12 +16,13 @@ from dragoman.listen.taught.spelling import spelled, within
 
 SHORTLIST = 32
 TEMPERATURE = 3.0  # CTC takes its rows for independent, so its odds are far too sharp
-EVEN_MISFIT, MISFIT_WIDTH = 0.5, 0.12
+EVEN_MISFIT, MISFIT_WIDTH = 3.0, 0.7  # at this `misfit`, something outside the list is as likely
+# A fit that is worse than this in all could hide a word, such as "not". So the speaker is always asked.
+EXACT_NATS, UNCERTAIN = 10, 0.99 * DOUBTFUL_CONFIDENCE
 
 
 class Pick(NamedTuple):
     phrase: str
-    letters: str
     chance: float
     """That it was said, and not another phrase or something outside the list."""
 
@@ -37,15 +40,19 @@ class Picker:
         texts, phrases = [text for text, _, _ in near], [phrase for _, _, phrase in near]
         if not texts or not np.isfinite(fits := ctc.log_likelihoods(odds, alphabet, texts)).any():
             return []
-        listed = 1 / (
-            1 + np.exp(min(50, (misfit(odds, alphabet, texts[fits.argmax()]) - EVEN_MISFIT) / MISFIT_WIDTH))
-        )
-        picks = map(Pick, phrases, texts, (listed * softmax(fits / TEMPERATURE)).tolist())
-        return sorted(picks, key=lambda pick: -pick.chance)
+        nats, length = _shortfall(odds, alphabet, texts[fits.argmax()])
+        listed = (1 - math.tanh((nats / length - EVEN_MISFIT) / MISFIT_WIDTH)) / 2
+        chances = np.minimum(listed * softmax(fits / TEMPERATURE), 1 if nats < EXACT_NATS else UNCERTAIN)
+        return [Pick(phrases[at], float(chances[at])) for at in np.argsort(-fits)]
 
 
 def misfit(odds: Rows, alphabet: str, text: str) -> float:
     """How much worse a text fits the sound than the letters that fit it best, in nats for each character."""
+    nats, length = _shortfall(odds, alphabet, text)
+    return nats / length
+
+
+def _shortfall(odds: Rows, alphabet: str, text: str) -> tuple[float, int]:
     heard = ctc.read_path(odds.argmax(axis=1), alphabet).text
     forced, free = ctc.log_likelihoods(odds, alphabet, [text, heard])
-    return float(free - forced) / max(1, len(text), len(heard))
+    return float(free - forced), max(1, len(text), len(heard))

@@ -25,9 +25,8 @@ from dragoman.models.runtime import open_onnx
 from dragoman.models.store import Store
 from dragoman.storage import replacing
 from dragoman.teach.held_out import SHARE, draw
-from dragoman.teach.job import Job, Scores, TooLittle
+from dragoman.teach.job import Job, Scores, TooLittle, require
 from dragoman.teach.lessons import Lessons
-from dragoman.teach.neural import require
 from dragoman.teach.recogniser import Effort
 from dragoman.teach.recogniser.encoder import write_encoder
 from dragoman.teach.recogniser.examples import Example, encode
@@ -41,7 +40,8 @@ FEWEST_HELD, MOST_HELD = 3, 60
 MOST_TEXT = 1_000_000  # characters for the language model
 BASE_S, S_PER_S = 90, 0.175  # the time taken unless told: 12 minutes for an hour of recordings
 CLEAN_SHARE, PERTURBED_SHARE = 0.65, 0.45  # of the time, by when each kind of encoding must have ended
-FINISH_S = 10
+LEAST_TRAINING_SHARE = 0.2
+FINISH_S = 8
 FREE_ERRORS, FREE_CLIPS = (
     25.0,
     15,
@@ -90,7 +90,7 @@ class Build:
             alphabet, LanguageModel.learn(t for t in texts if draw(t) not in held), self._numbers
         )
         finish_s = FINISH_S + time.monotonic() - reading  # the language model is learned again
-        if not checkpoint.is_file():
+        if not (resuming := checkpoint.is_file()):
             self._encode(Encoder(encoder, single_thread=True))
         learned, held_out = ([e for e in some if e.file(0).is_file()] for some in (self._learned, self._held))
         if _seconds(learned) < LEAST_S / 2 or not held_out:
@@ -99,8 +99,9 @@ class Build:
             )
 
         copies = sum(len(each.copies()) for each in learned) / len(learned)
-        left_s = max(self._at(1) - finish_s - time.monotonic(), 0.1 * self._seconds)
-        before = self._fraction
+        before = max(self._fraction, PERTURBED_SHARE)
+        left_s = self._at(1 - before * resuming) - finish_s - time.monotonic()
+        left_s = max(left_s, LEAST_TRAINING_SHARE * self._seconds)
 
         def report(done: float, loss: float) -> None:
             self._report("training", before + (0.98 - before) * done, loss=loss)

@@ -21,15 +21,15 @@ def fit(decoder: Decoder, odds: Sequence[Rows], references: Sequence[str]) -> tu
     clips = list(zip(found, references, strict=True))
     halves = [_weights(clips[1::2]), _weights(clips[::2])]
     texts = [each.texts[each.scores(halves[at % 2]).argmax()] for at, each in enumerate(found)]
-    spreads = [decoder.spread(each, text) * len(text) for each, text in zip(odds, texts, strict=True)]
-    prior = PRIOR_CHARACTERS * decoder.usual_spread
-    errors = sum(map(Levenshtein.distance, texts, references)) + prior * decoder.errors_per_spread
-    spread = sum(spreads) + prior
+    doubts = [decoder.doubt(each, text) * len(text) for each, text in zip(odds, texts, strict=True)]
+    prior = PRIOR_CHARACTERS * decoder.usual_doubt
+    errors = sum(map(Levenshtein.distance, texts, references)) + prior * decoder.errors_per_doubt
+    doubt = sum(doubts) + prior
     fitted = replace(
         decoder,
         weights=_weights(clips),
-        errors_per_spread=errors / spread,
-        usual_spread=spread / (sum(map(len, texts)) + PRIOR_CHARACTERS),
+        errors_per_doubt=errors / doubt,
+        usual_doubt=doubt / (sum(map(len, texts)) + PRIOR_CHARACTERS),
     )
     return fitted, texts
 

@@ -14,7 +14,7 @@ from torch.nn import functional
 from dragoman.models.whisper_graph import Graph
 
 WIDTH, BLOCKS, KERNEL, EXPANSION = 192, 4, 5, 2
-INPUT_DROPOUT, DROPOUT = 0.25, 0.15
+INPUT_DROPOUT, DROPOUT = 0.4, 0.2
 OWN_OUTPUT = 0.3  # the weight of a letter's own output, beside those of its parts
 
 
@@ -70,34 +70,24 @@ class Head(nn.Module):
         return functional.log_softmax(parts @ self.parts, dim=1)
 
     def save(self, path: Path) -> None:
-        """As ONNX: the encoder's states [rows, width] -> probabilities [rows, alphabet].
-
-        Rows can be paired into steps in two ways. The graph hears both, and averages them.
-        """
+        """As ONNX: the encoder's states [rows, width] -> probabilities [rows, alphabet]."""
         weights = {name: tensor.numpy() for name, tensor in self.state_dict().items()}
-        g, end = Graph(weights.get, 1), [2**31]
+        g = Graph(weights.get, 1)
 
         def linear(x: str, name: str) -> str:
-            return g.op("Add", g.op("MatMul", x, weights[f"{name}.weight"].T.copy()), weights[f"{name}.bias"])
+            return g.op("Gemm", x, weights[f"{name}.weight"], weights[f"{name}.bias"], transB=1)
 
-        x = g.op("Sub", g.input("states", "rows", len(self.mean)), weights["mean"])
+        pairs = g.op("Reshape", g.input("states", "rows", len(self.mean)), [-1, 2, len(self.mean)])
+        x = g.op("Sub", g.op("ReduceMean", pairs, [1], keepdims=0), weights["mean"])
         x = linear(g.op("Div", x, weights["scale"]), "first")
-        x = g.op("Pad", x, [1, 0, 2, 0], mode="edge")
-        x = g.op("Mean", g.op("Slice", x, [0], [-1], [0]), g.op("Slice", x, [1], end, [0]))
-        x = g.op("Transpose", g.op("Reshape", x, [-1, 2, WIDTH]), perm=[1, 0, 2])  # [pairings, steps, WIDTH]
         for at in (f"blocks.{number}" for number in range(BLOCKS)):
             kernel = weights[f"{at}.near.weight"][:, :, 0].copy(), weights[f"{at}.near.bias"]
-            near = g.op(
-                "Conv", g.op("Transpose", x, perm=[0, 2, 1]), *kernel, group=WIDTH, pads=[KERNEL // 2] * 2
-            )
-            up = linear(g.norm(g.op("Transpose", near, perm=[0, 2, 1]), f"{at}.norm"), f"{at}.up")
+            near = g.op("Unsqueeze", g.op("Transpose", x), [0])
+            near = g.op("Conv", near, *kernel, group=WIDTH, pads=[KERNEL // 2] * 2)
+            up = linear(g.norm(g.op("Transpose", g.op("Squeeze", near, [0])), f"{at}.norm"), f"{at}.up")
             x = g.op("Add", x, linear(g.op("Mul", up, g.op("Sigmoid", up)), f"{at}.down"))
-        parts = g.op("Reshape", linear(g.norm(x, "norm"), "last"), [2, -1, len(self.parts)])
-        early, even = g.ops(
-            "Split", 2, g.op("Softmax", g.op("MatMul", parts, self.parts.numpy())), num_outputs=2
-        )
-        both = g.op("Mean", g.op("Slice", early, [1], [-1], [1]), g.op("Slice", even, [0], [-2], [1]))
-        g.output("odds", g.op("Squeeze", both, [0]))
+        parts = g.op("Reshape", linear(g.norm(x, "norm"), "last"), [-1, len(self.parts)])
+        g.output("odds", g.op("Softmax", g.op("MatMul", parts, self.parts.numpy())))
         g.save(path)
 
 

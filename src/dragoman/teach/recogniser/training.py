@@ -19,11 +19,11 @@ from dragoman.teach.recogniser.examples import Example
 from dragoman.teach.recogniser.network import Head
 
 BATCH_STEPS = 900  # of 40 ms
-RATE, WEIGHT_DECAY = 4e-3, 0.1
+RATE, WEIGHT_DECAY = 4e-3, 0.15
 WARMING, COOLING = 0.03, 0.7  # shares of the schedule
 STRETCH = 0.15  # the most that an utterance is slowed or hurried, as a logarithm
-GAPS, LONGEST_GAP = 0.025, 3  # blanked runs for each step, and their length
-MIXING = 0.3  # the most of another utterance that is mixed in
+GAPS, LONGEST_GAP = 0.035, 3  # blanked runs for each step, and their length
+MIXING = 0.4  # the most of another utterance that is mixed in
 SHIFT = 1.0  # the most that an utterance is moved toward another's mean, which holds its speaker and room
 SAMPLED_EXAMPLES = 300
 CHECKPOINT_S = 20
