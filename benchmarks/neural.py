@@ -53,6 +53,24 @@ def test(pack: Pack, pairs: list[tuple[str, str]]) -> None:
             show(f"{pack.folder.name}, {'→'.join(way)}, {each_ms:.0f} ms of CPU a sentence", found, some)
 
 
+def extra_data(folder: Path, pairs: list[tuple[str, str]], minutes: float) -> None:
+    """2,000 pairs: alone, with 6,000 French sentences, and with the rules' lexicon. Scored on 1,000 other pairs."""
+    from dragoman.teach.rules import lexicon
+
+    for name in ("alone", "texts", "lexicon"):
+        lessons = Lessons(pack := new_pack(folder / name, "fr", "en"))
+        lessons.add_pairs(Pair(*pair) for pair in pairs[:2000])
+        if name == "texts":
+            lessons.add_texts(french for _, french in pairs[3000:9000])
+        if name == "lexicon":
+            list(building.build(pack, "rules", minutes=minutes / 4))
+            lessons.add_pairs(
+                Pair(word, other, "word") for word, other, trust in lexicon(pack) if trust >= 0.5
+            )
+        build(pack, minutes)
+        test(pack, pairs[2000:3000])
+
+
 def synthetic(count: int) -> Iterator[Pair]:
     """Of 5 to 25 words, from 100,000 with Zipf's frequencies."""
     import numpy as np
@@ -90,13 +108,16 @@ def memory(folder: Path, count: int, minutes: float) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that holds tatoeba/ and tico19/")
-    parser.add_argument("task", choices=["train", "test", "plain", "adapt", "memory"])
+    parser.add_argument("task", choices=["train", "test", "plain", "adapt", "extra", "memory"])
     parser.add_argument("--minutes", type=float, default=15)
     parser.add_argument(
         "--pack", type=Path, help="the Tatoeba pack: `train` makes it, `test` and `adapt` use it"
     )
+    parser.add_argument("--cpu-time", action="store_true", help="count minutes of CPU, on a busy machine")
     parser.add_argument("--pairs", type=int, default=1_000_000, help="for `memory`")
     args = parser.parse_args()
+    if args.cpu_time:
+        time.monotonic = time.perf_counter = time.process_time
     with tempfile.TemporaryDirectory() as scratch:
         folder = args.pack or Path(scratch) / "tatoeba"
         if args.task == "train":
@@ -114,6 +135,8 @@ def main() -> None:
         elif args.task == "adapt":
             build(site := pack_of(Path(scratch) / "health", args.data / HEALTH), args.minutes, str(folder))
             test(site, read_pairs(args.data / TEST))
+        elif args.task == "extra":
+            extra_data(folder, read_pairs(args.data / TRAIN), args.minutes)
         else:
             memory(folder, args.pairs, args.minutes)
 

@@ -10,7 +10,7 @@ from transformers import MarianConfig, MarianMTModel
 
 from dragoman.teach.neural.hardware import prepare_hardware
 
-PIECES, WIDTH, SENTENCES, RATE = 4000, 192, 128, 2e-3
+PIECES, WIDTH, SENTENCES, RATE = 4000, 192, 64, 7e-4
 END, PAD = 0, PIECES
 
 

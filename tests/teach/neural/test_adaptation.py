@@ -85,6 +85,14 @@ def test_a_catalogue_model_is_fetched_once_and_the_next_build_starts_from_it_too
     assert hub.requests == []
 
 
+def test_a_base_that_has_gone_is_not_silently_replaced_by_training_from_scratch(tmp_path):
+    lessons = toy.lessons_of(tmp_path / "site", SITE)
+    (folder := lessons.pack.folder / "learned/neural").mkdir(parents=True)
+    (folder / "scores.json").write_text(json.dumps({"adapted_from": str(tmp_path / "gone")}))
+    with pytest.raises(Unavailable, match="adapted from is gone"):
+        toy.build(lessons)
+
+
 def test_a_model_that_the_hub_lacks_says_what_to_do(hub):  # noqa: F811
     with pytest.raises(Unavailable, match="copy Helsinki-NLP/opus-mt-en-ht to a folder"):
         bases.find_base("opus-mt-en-ht")

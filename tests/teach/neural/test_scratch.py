@@ -82,5 +82,5 @@ def test_too_few_pairs_say_how_many_are_needed(tmp_path):
 
 def test_training_without_pytorch_names_the_extra(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "torch", None)
-    with pytest.raises(Unavailable, match=r"dragoman\[teach\]"):
+    with pytest.raises(Unavailable, match=r"\[teach\]"):
         toy.build(toy.lessons_of(tmp_path / "pack", toy.sentences()))

@@ -1,13 +1,12 @@
 """A neural translator from a pack's sentence pairs: trained from scratch, or adapted from another."""
 
 import time
-from importlib.util import find_spec
 from pathlib import Path
 
-from dragoman.errors import Unavailable
+from dragoman.errors import InputError, Unavailable
 from dragoman.packs import Pack
 from dragoman.teach import held_out
-from dragoman.teach.job import Job, Scores, TooLittle
+from dragoman.teach.job import Job, Scores, TooLittle, require
 from dragoman.teach.lessons import Lessons
 from dragoman.teach.neural.cleaning import clean
 
@@ -40,19 +39,22 @@ def build(lessons: Lessons, out: Path, job: Job) -> Scores:
     end = started + (job.seconds or min(max(USUAL_S_A_PAIR * pairs, USUAL_S[0]), USUAL_S[1]))
     if origin:
         from dragoman.teach.neural.adaptation import adapt
+        from dragoman.teach.neural.bases import find_base
 
-        scores = adapt(origin, lessons, texts, held, out, job, end)
+        job.report("preparing", 0.01)
+        try:
+            base = find_base(origin)
+        except InputError as error:
+            if job.start_from:
+                raise
+            raise Unavailable(f"the model that this one was adapted from is gone: {error}") from error
+        scores = adapt(base, lessons, texts, held, out, job, end)
     else:
         from dragoman.teach.neural.scratch import train_from_scratch
 
         scores = train_from_scratch(lessons, texts, held, out, job, end)
     job.report("done", 1)
     return scores | {"pairs": pairs, "dropped": dropped}
-
-
-def require(module: str) -> None:
-    if not find_spec(module):
-        raise Unavailable(f"this training needs {module}; install it with `pip install 'dragoman[teach]'`")
 
 
 def _earlier_origin(pack: Pack) -> str:

@@ -12,11 +12,9 @@ import torch
 from dragoman.errors import DragomanError
 from dragoman.models.checkpoint import read_weights
 from dragoman.teach import held_out
-from dragoman.teach.held_out import Trial
-from dragoman.teach.job import Job, Scores
+from dragoman.teach.job import Job, Scores, require
 from dragoman.teach.lessons import Lessons
-from dragoman.teach.neural import rehearsal, require
-from dragoman.teach.neural.bases import Base, damaged, find_base
+from dragoman.teach.neural.bases import Base, damaged
 from dragoman.teach.neural.cleaning import Texts
 from dragoman.teach.neural.examples import Examples
 from dragoman.teach.neural.export import Description, export, marian_shape, search_for
@@ -24,12 +22,12 @@ from dragoman.teach.neural.hardware import prepare_hardware
 from dragoman.teach.neural.network import Network
 from dragoman.teach.neural.parts import in_parts
 from dragoman.teach.neural.plan import choose_adapting_plan
-from dragoman.teach.neural.rehearsal import General
-from dragoman.teach.neural.scoring import record, score, try_out, turned
+from dragoman.teach.neural.rehearsal import gather
+from dragoman.teach.neural.scoring import again, record, score, timely, turned
 from dragoman.teach.neural.training import Trainer
 from dragoman.teach.neural.variation import variants
 from dragoman.teach.neural.vocabulary import Vocabulary, pieces_in, pieces_of, with_characters
-from dragoman.translate.neural import Search, TaughtModel, Way, open_taught
+from dragoman.translate.neural import Search, Way, open_taught
 
 if TYPE_CHECKING:
     from dragoman.teach.neural.borrowed import Borrowed
@@ -38,9 +36,7 @@ SMALL_WIDTH = 320
 LONG_SENTENCE_TOKENS = 1_000_000
 """It takes so many to teach a model longer sentences than it knew."""
 REHEARSAL_SHARE, VARIANTS_SHARE = 0.4, 0.12
-MOST_LOSS_CHRF = 1.5
-MOST_DRIFT_CHRF = 20
-"""From the base's own translations, where there are no others to score against."""
+REVERSE_WEIGHT = 0.25
 BLENDS = (1, 0.85, 0.7, 0.5, 0.25, 0)
 """How much of the change in the weights to keep: the first at which general sentences have not suffered."""
 UNCHECKED_BLEND = 0.6
@@ -48,56 +44,49 @@ UNCHECKED_BLEND = 0.6
 TRIAL_SHARE = 0.06  # of the time, for each of scoring and making sentences to rehearse
 
 
-def adapt(
-    origin: str, lessons: Lessons, texts: Texts, held: Texts, out: Path, job: Job, end: float
-) -> Scores:
-    pack, base, hardware = lessons.pack, find_base(origin), prepare_hardware()
-    job.report("preparing", 0.01)
+def adapt(base: Base, lessons: Lessons, texts: Texts, held: Texts, out: Path, job: Job, end: float) -> Scores:
+    pack, hardware = lessons.pack, prepare_hardware()
     torch.manual_seed(0)
     (ways, known), network = base.ways(pack), _load(base)
-    is_own = base.pack is not None and base.pack.folder.resolve() == pack.folder.resolve()
     site = {way: texts if way.source == pack.source else turned(texts) for way in ways}
-    trial = {way: held if way.source == pack.source else turned(held) for way in ways}
-
     vocabulary = _extended(base, network, site)
     is_small = isinstance(network, Network) and network.shape.width <= SMALL_WIDTH
-    examples, searches = {}, {}
-    for way, theirs in ways.items():
-        site[way], examples[way], searches[way] = _fitted(site[way], vocabulary, way, theirs)
-    # A pack that goes on from its own model keeps that model's origin.
-    name = str(pack.scores("neural").get("adapted_from", "")) if is_own else base.name
-    description = Description(base.config, vocabulary, searches)
+    name = base.name
+    if base.pack and base.pack.folder.resolve() == pack.folder.resolve():
+        # Going on from its own model, a pack keeps that model's origin. If it has none, the lessons are all it knew.
+        name, base = str(pack.scores("neural").get("adapted_from", "")), replace(base, pack=None)
 
     started = time.monotonic()
-    export(replace(description, directions=ways), network.tensors(), out)
-    model, export_s = open_taught(out), time.monotonic() - started
+    export(Description(base.config, vocabulary, ways), network.tensors(), out)
+    model, exported = open_taught(out), time.monotonic()
     allowed_s = TRIAL_SHARE * (end - started) / len(ways)
-    before = {way: _timely(model, way, trial[way], allowed_s) for way in ways}
+    before = {
+        way: timely(model, way, held if way.source == pack.source else turned(held), allowed_s)
+        for way in ways
+    }
+    site_s = time.monotonic() - exported
     general = (
-        _general(base, lessons, model, list(ways), [*texts, *held], allowed_s) if known and not is_own else {}
+        gather(base.pack, lessons, model, list(ways), [*texts, *held], allowed_s) if known and name else {}
     )
-    general_started = time.monotonic()
-    general_before = {way: _timely(model, way, each.trial, allowed_s) for way, each in general.items()}
-    check_s = export_s + time.monotonic() - general_started
-    end -= 1 + 2 * check_s + min(general_started - started - export_s, allowed_s * len(ways)) * 1.5
+    end -= 1 + site_s + 2 * (exported - started + sum(each.trial_s for each in general.values()))
     del model
+    guarded = {way: each for way, each in general.items() if each.is_worth_keeping(before[way])}
+    known = known and bool(guarded or not general)
 
-    mixture = []
-    for way in ways:
-        share = 1.0 if way.source == pack.source else 0.25 if is_small else 1.0
-        varied = Examples(variants(site[way], len(site[way])), vocabulary, way)
-        mixture += [
-            (examples[way], share * (1 - REHEARSAL_SHARE - VARIANTS_SHARE)),
-            (varied, share * VARIANTS_SHARE),
-        ]
-        if way in general:
-            mixture.append((Examples(general[way].practice, vocabulary, way), share * REHEARSAL_SHARE))
+    mixture, searches = [], {}
+    for way, theirs in ways.items():
+        share = REVERSE_WEIGHT if is_small and way.source != pack.source else 1
+        parts, examples, searches[way] = _fitted(site[way], vocabulary, way, theirs)
+        mixture.append((examples, share * (1 - REHEARSAL_SHARE - VARIANTS_SHARE)))
+        mixture.append((Examples(variants(parts, len(parts)), vocabulary, way), share * VARIANTS_SHARE))
+        if way in guarded:
+            mixture.append((Examples(guarded[way].practice, vocabulary, way), share * REHEARSAL_SHARE))
     epoch_tokens = mixture[0][0].tokens * sum(weight for _, weight in mixture) / mixture[0][1]
     plan = choose_adapting_plan(base.kind, epoch_tokens, known=known, is_small=is_small)
+    matrices = []
     if isinstance(network, Network):
-        network.dropout.rate = plan.dropout
-    original = {each: each.detach().clone() for each in network.parameters() if each.requires_grad}
-    matrices = network.matrices() if isinstance(network, Network) and is_small else []
+        network.dropout.rate, matrices = plan.dropout, network.matrices() if is_small else []
+    original = [(each, each.detach().clone()) for each in network.parameters() if each.requires_grad]
     purpose = json.dumps(
         [base.name, (base.folder / "config.json").stat().st_mtime_ns, len(vocabulary.tokens)]
     )
@@ -105,32 +94,22 @@ def adapt(
     trainer.train(mixture, end)
     trainer.finish()
 
-    kept, general_after = 1.0, general_before
-    for blend in BLENDS if general or is_own or not known else (UNCHECKED_BLEND,):
+    kept = 1.0
+    for blend in (UNCHECKED_BLEND,) if known and name and not general else BLENDS:
         job.report("scoring", 0.98)
-        for parameter, was in original.items():
+        for parameter, was in original:
             parameter.data.lerp_(was.to(parameter.device), 1 - blend / kept)
-        kept = blend
-        export(description, network.tensors(), out)
-        model = open_taught(out)
-        general_after = {way: _again(model, way, trials) for way, trials in general_before.items()}
-        if not any(_suffered(general[way], general_before[way], general_after[way]) for way in general):
+        export(Description(base.config, vocabulary, searches), network.tensors(), out)
+        model, kept = open_taught(out), blend
+        after = {way: again(model, way, each.before) for way, each in general.items()}
+        if not any(each.has_suffered(after[way]) for way, each in guarded.items()):
             break
-    directions = record({way: _again(model, way, before[way]) for way in ways}, out)
     return {
-        "directions": directions,
+        "directions": record({way: again(model, way, before[way]) for way in ways}, out),
         "loss_curve": trainer.curve,
         "adapted_from": name,
         "before": {_name(way): round(score(trials).value, 2) for way, trials in before.items() if trials},
-        "general": {
-            _name(way): {
-                "before": round(score(general_before[way]).value, 2),
-                "after": round(score(general_after[way]).value, 2),
-                "sentences": len(general_after[way]),
-                "references": each.references,
-            }
-            for way, each in general.items()
-        },
+        "general": {_name(way): each.figures(after[way]) for way, each in general.items()},
         "change_kept": kept,
         "new_pieces": len(vocabulary.tokens) - len(base.vocabulary.tokens),
         "epochs": round(trainer.steps * plan.batch_tokens / epoch_tokens, 1),
@@ -192,36 +171,6 @@ def _fitted(texts: Texts, vocabulary: Vocabulary, way: Way, theirs: Search) -> t
         texts, lambda text: len(way.source_prefix) + len(vocabulary.encode([text])[0]) >= theirs.longest
     )
     return parts, Examples(parts, vocabulary, way), search
-
-
-def _general(
-    base: Base, lessons: Lessons, model: TaughtModel, ways: list[Way], site: Texts, allowed_s: float
-) -> dict[Way, General]:
-    avoided = {text for pair in site for text in pair}
-    if found := rehearsal.from_lessons(base.pack, ways, avoided):
-        return found
-    for way in ways:
-        texts = lessons.texts() if way.source == lessons.pack.tag else []
-        if made := rehearsal.generated(model, way, texts, avoided, time.monotonic() + allowed_s):
-            found[way] = made
-    return found
-
-
-def _timely(model: TaughtModel, way: Way, texts: Texts, allowed_s: float) -> list[Trial]:
-    """As many as there is time for. Held-out sentences come in a random order."""
-    trials, end = list[Trial](), time.monotonic() + allowed_s
-    while len(trials) < len(texts) and (not trials or time.monotonic() < end):
-        trials += try_out(model, way, texts[len(trials) : len(trials) + 20])
-    return trials
-
-
-def _again(model: TaughtModel, way: Way, trials: list[Trial]) -> list[Trial]:
-    return try_out(model, way, [(trial.source, trial.reference) for trial in trials])
-
-
-def _suffered(general: General, before: list[Trial], after: list[Trial]) -> bool:
-    most = MOST_DRIFT_CHRF if general.references == rehearsal.OWN_OUTPUT else MOST_LOSS_CHRF
-    return score(before).value - score(after).value > most
 
 
 def _name(way: Way) -> str:

@@ -1,5 +1,6 @@
 """Trying an exported model on sentences that it has not seen."""
 
+import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from dragoman.teach.neural.cleaning import Texts
 from dragoman.teach.scores import Score, chrf
 from dragoman.translate.neural import TaughtModel, Way
 
-BEST = 5
+BEST, AT_ONCE = 5, 32
 
 
 def turned(texts: Texts) -> Texts:
@@ -26,6 +27,18 @@ def translations(model: TaughtModel, way: Way, sentences: Sequence[str], count: 
 def try_out(model: TaughtModel, way: Way, texts: Texts, count: int = BEST) -> list[Trial]:
     found = translations(model, way, [source for source, _ in texts], count)
     return [Trial(*pair, best) for pair, best in zip(texts, found, strict=True)]
+
+
+def timely(model: TaughtModel, way: Way, texts: Texts, allowed_s: float) -> list[Trial]:
+    """The first of them, as many as there is time for."""
+    trials, end = list[Trial](), time.monotonic() + allowed_s
+    while len(trials) < len(texts) and (not trials or time.monotonic() < end):
+        trials += try_out(model, way, texts[len(trials) : len(trials) + AT_ONCE])
+    return trials
+
+
+def again(model: TaughtModel, way: Way, trials: Sequence[Trial]) -> list[Trial]:
+    return try_out(model, way, [(trial.source, trial.reference) for trial in trials])
 
 
 def score(trials: Sequence[Trial]) -> Score:
