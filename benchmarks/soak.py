@@ -85,7 +85,7 @@ class Room:
             self.seated.send("say", role="clinician", text=f"Go to room {mark}.")
             self.tally.count("typed")
         else:
-            self.seated.send("phrase", id="tell.staff-name", values={"name": f"Ana {mark}"})
+            self.seated.send("phrase", id="tell.staff-name", values={"name": f"Nurse {mark}"})
             self.tally.count("tapped")
         if drops and self.random.random() < 0.5:  # before it is known whether the server has the turn
             self.unsure[mark] += 1

@@ -27,12 +27,16 @@ COMMAND_MODULES: tuple[str, ...] = (
 """Each has `add_commands(commands)`, which adds parsers whose `run(args)` returns the exit status."""
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
+def command_line() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="dragoman", description="An offline, two-way speech interpreter.")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name in COMMAND_MODULES:
         import_module(f"dragoman.cli.{name}").add_commands(commands)
-    args = parser.parse_args(arguments)
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    args = command_line().parse_args(arguments)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")  # whatever the console's code page
