@@ -161,7 +161,7 @@ def strangers(options):
     """Noise and other languages given to the taught recogniser, and then hands-free beside French."""
     taught, engines = opened(options), Engines()
     noises = [load(path) for path in sorted((options.data / "noise").glob("*.ogg"))]
-    noise = [each[at * RATE_HZ :][: 3 * RATE_HZ] for each in noises for at in range(0, 15, 3)]
+    noise = [piece for each in noises for piece in np.resize(each, (5, 3 * RATE_HZ))]
     half, count = "test" if options.table == "test.tsv" else "dev", options.clips // 4
     foreign = {
         tag: [clip.samples for clip in prompts(tag, half, count, 1, 4)] for tag in ("fr", "en", "es", "it")
