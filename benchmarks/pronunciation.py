@@ -62,7 +62,7 @@ def accuracy(languages: dict[str, tuple[Words, Words]], timing: bool) -> None:
 
 
 def choice(languages: dict[str, tuple[Words, Words]]) -> None:
-    """Words are asked for from three quarters of the training file, and the other quarter is scored."""
+    """Words are asked for from three quarters of the training file, and the other quarter is scored, by quick rules."""
     found: dict[tuple[int, str], list[tuple[float, int]]] = {}
     for seed, (train, _) in enumerate(languages.values()):
         shuffled = random.Random(seed).sample(
@@ -81,7 +81,7 @@ def choice(languages: dict[str, tuple[Words, Words]]) -> None:
                 "as many letters": list(pool)[:as_long],
             }
             for way, words in ways.items():
-                wrong = errors(learn({word: pool[word] for word in words}), held)["word_errors"]
+                wrong = errors(learn({word: pool[word] for word in words}, quick=True), held)["word_errors"]
                 found.setdefault((size, way), []).append((wrong, len(words)))
     for (size, way), each in found.items():
         behind = sum(own[0] > best[0] for own, best in zip(each, found[size, "chosen"], strict=True))

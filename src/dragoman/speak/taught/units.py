@@ -30,11 +30,12 @@ PLACES = 8  # syllables are counted up to this from the ends of a phrase
 # The columns of a context. The near neighbour is the one that this half of the sound touches.
 SOUND, HALF, NEAR, FAR, BEYOND, VOWEL_BEFORE, VOWEL_AFTER, WORD_EDGE, FROM_START, TO_END, ASKING = range(11)
 CANDIDATES = 60
+CAREFUL = 0.25  # added to the length expected, since the shortest units are the most slurred
 PAUSE_S = 0.2
 DYING_AWAY = RATE_HZ // 20  # kept after a last unit that a pause followed
 # Weights of the costs.
 OTHER_SOUND, OTHER_NEAR, OTHER_FAR, OTHER_EDGE = 8.0, 1.0, 0.25, 0.1
-TARGET, DOUBT, JOIN, ANY_JOIN = 1.0, 0.3, 1.0, 0.2
+TARGET, DOUBT, JOIN, ANY_JOIN = 1.0, 1.0, 1.0, 0.2
 
 
 @dataclass(frozen=True)
@@ -139,6 +140,7 @@ class BuiltVoice(TaughtVoice):
         """The run of units with the least target and join costs (Viterbi)."""
         units = self._units
         expected = units.model[features(wanted, self._vowels)[0]].sum(1)
+        expected[:, -1] += CAREFUL
         stages: list[Ids] = []
         origins = []
         totals = np.zeros(0, np.float32)
