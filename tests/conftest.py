@@ -13,6 +13,9 @@ from piper import PiperConfig
 from dragoman import Engines, Interpreter
 from dragoman.audio import RATE_HZ, resample
 
+if "PYTEST_XDIST_WORKER" in os.environ:  # the workers share the cores
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

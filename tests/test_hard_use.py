@@ -17,7 +17,7 @@ pytest.importorskip("resource")
 
 FULL = "signal.signal(signal.SIGXFSZ, signal.SIG_IGN); resource.setrlimit(resource.RLIMIT_FSIZE, ({0}, {0}))"
 CAPPED = "resource.setrlimit(resource.RLIMIT_DATA, (2**30,) * 2); resource.setrlimit(resource.RLIMIT_CPU, (20, 20))"
-KILLED = "sys.addaudithook(lambda event, on: event == 'open' and '.rules.' in str(on[0]) and 'scores' in str(on[0]) and os._exit(9))"
+KILLED = "sys.addaudithook(lambda event, on: event == 'os.rename' and 'rules' in on[1] and os._exit(9))"
 
 
 def run(setting, *arguments, typed=""):
