@@ -80,7 +80,7 @@ def with_slopes(frames: Floats) -> Floats:
 
     def slope(values: Floats) -> Floats:
         padded = np.pad(values, ((2, 2), (0, 0)), "edge")
-        return np.asarray(padded[3:-1] - padded[1:-3] + 2 * (padded[4:] - padded[:-4])) / 10
+        return np.asarray((padded[3:-1] - padded[1:-3] + 2 * (padded[4:] - padded[:-4])) / 10)
 
     return np.concatenate([frames, slope(frames), slope(slope(frames))], 1)
 
