@@ -16,7 +16,7 @@ from dragoman.teach.job import Job, Scores, require
 from dragoman.teach.lessons import Lessons
 from dragoman.teach.neural.bases import Base, damaged
 from dragoman.teach.neural.cleaning import Texts
-from dragoman.teach.neural.examples import Examples
+from dragoman.teach.neural.examples import Examples, softmax_chances, target_frequencies
 from dragoman.teach.neural.export import Description, export, marian_shape, search_for
 from dragoman.teach.neural.hardware import prepare_hardware
 from dragoman.teach.neural.network import Network
@@ -82,10 +82,15 @@ def adapt(base: Base, lessons: Lessons, texts: Texts, held: Texts, out: Path, jo
         if way in guarded:
             mixture.append((Examples(guarded[way].practice, vocabulary, way), share * REHEARSAL_SHARE))
     epoch_tokens = mixture[0][0].tokens * sum(weight for _, weight in mixture) / mixture[0][1]
-    plan = choose_adapting_plan(base.kind, epoch_tokens, known=known, is_small=is_small)
+    plan = choose_adapting_plan(
+        base.kind, base.config["d_model"], epoch_tokens, known=known, is_small=is_small
+    )
     matrices = []
     if isinstance(network, Network):
         network.dropout.rate, matrices = plan.dropout, network.matrices() if is_small else []
+        if is_small:
+            frequencies = target_frequencies(mixture, len(vocabulary.tokens))
+            network.chances = softmax_chances(frequencies, plan.batch_tokens)
     original = [(each, each.detach().clone()) for each in network.parameters() if each.requires_grad]
     purpose = json.dumps(
         [base.name, (base.folder / "config.json").stat().st_mtime_ns, len(vocabulary.tokens)]

@@ -75,6 +75,21 @@ Mixture = Sequence[tuple[Examples, float]]
 """Each set of examples with its weight: its part of the training, whatever its size."""
 
 
+def target_frequencies(mixture: Mixture, size: int) -> NDArray[np.float32]:
+    """Of each token; none is 0."""
+    found = np.full(size, 0.3 / len(mixture[0][0].targets.ids), np.float32)
+    for examples, weight in mixture:
+        found += (
+            weight * np.bincount(examples.targets.ids, minlength=size) / max(len(examples.targets.ids), 1)
+        )
+    return found
+
+
+def softmax_chances(frequencies: NDArray[np.float32], batch_tokens: int) -> NDArray[np.float32]:
+    """That each token is drawn for a sampled softmax."""
+    return (frequencies * batch_tokens / 4 + 0.03).clip(max=1).astype(np.float32)
+
+
 def batches(mixture: Mixture, tokens: int, groups: int, seed: int) -> Iterator[list[Group]]:
     """A batch has several groups, so that it mixes lengths and directions and yet has hardly any padding."""
     random = np.random.default_rng(seed)

@@ -70,9 +70,9 @@ def choose_plan(shape: Shape, corpus_tokens: int, flops: float) -> Plan:
     )
 
 
-def choose_adapting_plan(kind: str, epoch_tokens: float, *, known: bool, is_small: bool) -> Plan:
+def choose_adapting_plan(kind: str, width: int, epoch_tokens: float, *, known: bool, is_small: bool) -> Plan:
     """A small model has much to learn, and Muon trained it. A large one needs only a nudge, from AdamW."""
     batch = round(min(max(epoch_tokens / 10, 300), 2000 if is_small else 700))
-    rate = 1.5e-3 if is_small else {"t5": 5e-4}.get(kind, 1e-4) * (1 if known else 2)
+    rate = (7e-4 * 192 / width if is_small else {"t5": 5e-4}.get(kind, 1e-4)) * (1 if known else 2)
     epochs = (12 if is_small else 5) * (1 if known else 4)
-    return Plan(math.ceil(epochs * epoch_tokens / batch), batch, rate, rate, dropout=0.1, decay=0)
+    return Plan(math.ceil(epochs * epoch_tokens / batch), batch, rate, rate / 2, dropout=0.1, decay=0)

@@ -5,13 +5,12 @@ import time
 from dataclasses import asdict
 from pathlib import Path
 
-import numpy as np
 import torch
 
 from dragoman.teach.job import Job, Scores
 from dragoman.teach.lessons import Lessons
 from dragoman.teach.neural.cleaning import Texts
-from dragoman.teach.neural.examples import Examples, Mixture
+from dragoman.teach.neural.examples import Examples, softmax_chances, target_frequencies
 from dragoman.teach.neural.export import Description, export, marian_config, search_for
 from dragoman.teach.neural.hardware import prepare_hardware
 from dragoman.teach.neural.initialisation import initialise, spelling_features
@@ -59,10 +58,10 @@ def train_from_scratch(
         mixture += [(examples, share * (1 - VARIANTS_SHARE)), (varied, share * VARIANTS_SHARE)]
     torch.manual_seed(0)
     network = Network(shape, spelling_features(vocabulary.tokens))
-    frequencies = _frequencies(mixture, len(vocabulary.tokens))
-    initialise(network, there, frequencies)
+    frequencies = target_frequencies(mixture, len(vocabulary.tokens))
+    initialise(network, there, torch.from_numpy(frequencies))
     network.dropout.rate = plan.dropout
-    chances = (frequencies * plan.batch_tokens / 4 + 0.03).clamp(max=1).numpy()
+    chances = softmax_chances(frequencies, plan.batch_tokens)
 
     def before_step(fraction: float) -> None:
         network.chances = chances if fraction < FULL_SOFTMAX_FROM else None
@@ -100,15 +99,6 @@ def train_from_scratch(
         "network": asdict(shape) | {"pieces": len(vocabulary.tokens)},
         "training": asdict(plan) | {"steps": trainer.steps} | asdict(hardware),
     }
-
-
-def _frequencies(mixture: Mixture, size: int) -> torch.Tensor:
-    """Of each token among the targets."""
-    counts = sum(
-        weight * np.bincount(examples.targets.ids, minlength=size) / max(len(examples.targets.ids), 1)
-        for examples, weight in mixture
-    )
-    return torch.as_tensor(counts + 0.3 / len(mixture[0][0].targets.ids)).float()
 
 
 def _unseen(sentences: list[str], texts: Texts, held: Texts) -> list[str]:
