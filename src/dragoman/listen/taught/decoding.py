@@ -11,10 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz.distance import Levenshtein
 
+from dragoman.listen.decoder import ROWS_PER_S
 from dragoman.listen.taught import ctc
 from dragoman.listen.taught.features import Rows
 from dragoman.listen.taught.language_model import LanguageModel
-from dragoman.listen.whisper import ROWS_PER_S
 from dragoman.turn import Word
 
 FORMAT, FILE = 1, "decoding.json"
@@ -34,7 +34,7 @@ class Hypotheses(NamedTuple):
     """[texts, the language model's `MEASURES`]"""
 
     def scores(self, weights: Sequence[float]) -> NDArray[np.float64]:
-        return self.acoustic + self.measures @ np.array(weights)
+        return np.asarray(self.acoustic + self.measures @ np.array(weights))
 
 
 @dataclass(frozen=True)

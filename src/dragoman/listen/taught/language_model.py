@@ -90,7 +90,8 @@ class LanguageModel:
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> Self:
-        return cls(**fields | {name: NGrams(**fields[name]) for name in ("text", "spelling")})
+        models: dict[str, Any] = {name: NGrams(**fields[name]) for name in ("text", "spelling")}
+        return cls(**fields | models)
 
     def measures(self, texts: Sequence[str]) -> list[list[float]]:
         """The `MEASURES` of each. The first two are log-probabilities."""

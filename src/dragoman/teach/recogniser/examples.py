@@ -76,7 +76,8 @@ def perturbed(speech: Samples, random: np.random.Generator, *, faster: bool) -> 
         length = round(random.uniform(*ECHO_S) * RATE_HZ)
         echo = random.normal(size=length) * np.geomspace(1, 1e-3, length)
         echo[0] = np.linalg.norm(echo) * random.uniform(1, 3)  # the direct sound
-        speech = np.fft.irfft(np.fft.rfft(speech, size) * np.fft.rfft(echo / echo[0], size))[: len(speech)]
+        echoed = np.fft.irfft(np.fft.rfft(speech, size) * np.fft.rfft(echo / echo[0], size))
+        speech = echoed[: len(speech)].astype(np.float32)
     if random.random() < NOISY:
         spectrum = np.fft.rfft(random.normal(size=size))
         noise = np.fft.irfft(spectrum * np.linspace(0.01, 1, len(spectrum)) ** -random.random())[
