@@ -20,7 +20,7 @@ _IGNORED = -100
 class Borrowed(nn.Module):
     def __init__(self, folder: Path) -> None:
         super().__init__()
-        logging.disable_progress_bar()
+        logging.disable_progress_bar()  # type: ignore[no-untyped-call]
         self.model: Any = AutoModelForSeq2SeqLM.from_pretrained(
             folder, local_files_only=True, trust_remote_code=False, dtype=torch.float32
         )

@@ -33,7 +33,7 @@ def prepare_hardware() -> Hardware:
         ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 32 << 20)
         ctypes.CDLL(None).mallopt(_M_TRIM_THRESHOLD, 512 << 20)
     single = _seconds_a_flop(torch.float32)
-    has_half = torch.backends.mkldnn.is_available() and torch.ops.mkldnn._is_mkldnn_bf16_supported()
+    has_half = torch.backends.mkldnn.is_available() and torch.ops.mkldnn._is_mkldnn_bf16_supported()  # type: ignore[no-untyped-call]
     half = _seconds_a_flop(torch.bfloat16) if has_half else single
     worthwhile = half < single / 1.6  # the casts cost something
     return Hardware("cpu", worthwhile, 1 / ((half if worthwhile else single) + _OTHER_WORK * single))

@@ -40,7 +40,7 @@ def in_parts(texts: Texts, is_long: Callable[[str], bool]) -> Texts:
         def worth(last: int) -> float:
             skew = lengths[last] / len(target) - len(first) / len(source)
             alike = first[-1].isalnum() == words[last][-1].isalnum()
-            return kept[last] - _LENGTH_WEIGHT * abs(skew) ** 1.5 + _PUNCTUATION_WEIGHT * alike
+            return float(kept[last] - _LENGTH_WEIGHT * abs(skew) ** 1.5 + _PUNCTUATION_WEIGHT * alike)
 
         at = max(range(len(words) - 1), key=worth) + 1
         return cut(first, " ".join(words[:at])) + cut(second, " ".join(words[at:]))

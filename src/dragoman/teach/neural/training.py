@@ -143,6 +143,6 @@ class Trainer:
 def checkpoint_notes(work: Path) -> dict[str, str]:
     """Nothing, if there is no whole checkpoint."""
     try:
-        return dict(safetensors.safe_open(work / CHECKPOINT, "pt").metadata() or {})
+        return dict(safetensors.safe_open(work / CHECKPOINT, "pt").metadata() or {})  # type: ignore[no-untyped-call]
     except (OSError, safetensors.SafetensorError):
         return {}

@@ -18,7 +18,7 @@ def variants(texts: Texts, count: int) -> Texts:
     """Up to `count` of each kind."""
     chance, count = random.Random(0), min(count, MOST)
     sample = chance.sample(texts, min(len(texts), 6 * count))
-    words = sorted(
+    words: list[str] = sorted(
         {word for pair in sample[:count] for word in _WORD.findall(" ".join(pair)) if word.isalpha()}
     )
 
