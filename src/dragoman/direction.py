@@ -129,11 +129,15 @@ class Direction:
             matches = [Match(meant, "none")]  # the recogniser's English can then be checked only as a whole
         if len(matches) == 1:
             alike = (other for other in heard.alternatives if same_facts(meant, other, self._reader))
-            yield heard.text, matches[0], Hints(self._from_english(heard.english), alike, *heard.english[:1])
+            yield (
+                heard.text,
+                matches[0],
+                Hints(self._from_english(heard.english), alike, "".join(heard.english[:1])),
+            )
             return
         for number, match in enumerate(matches):
             own = [english[number] for english in englishes if len(english) == len(matches)]
-            yield match.heard, match, Hints(self._from_english(own), (), *own[:1])
+            yield match.heard, match, Hints(self._from_english(own), (), "".join(own[:1]))
 
     def _english_is_invented(self, heard: Transcript) -> bool:
         """When Whisper cannot translate it writes something else, with little confidence and little likeness."""

@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 
 import regex
 from safetensors.numpy import load_file, save_file
-from sentencepiece import sentencepiece_model_pb2
+from sentencepiece.sentencepiece_model_pb2 import ModelProto  # type: ignore[attr-defined]
 
 from dragoman.models.convert import convert_bert
 
@@ -20,7 +20,7 @@ _KEPT = regex.compile(r"[\p{Latin}\p{Common}\p{Inherited}]+|▁?.")
 
 def convert_bert_latin(source: Path, target: Path) -> None:
     """Text in Latin letters gets the very same vectors. Other scripts are read a letter at a time, and badly."""
-    model = sentencepiece_model_pb2.ModelProto.FromString((source / _PIECES).read_bytes())
+    model = ModelProto.FromString((source / _PIECES).read_bytes())
     kept = {number: piece for number, piece in enumerate(model.pieces) if _KEPT.fullmatch(piece.piece)}
     model.ClearField("pieces")
     model.pieces.extend(kept.values())

@@ -82,7 +82,11 @@ def build(
     with _alone(pack):
         for note in publish(lessons).notes:
             log.warning("%s", note)
-        waiting = [only] if only else _supported(lessons, adapting=bool(start_from))
+        waiting = (
+            [only]
+            if only
+            else _supported(lessons, adapting=bool(start_from or pack.scores("neural").get("adapted_from")))
+        )
         while waiting:
             share = PARTS[waiting[0]].share / sum(PARTS[part].share for part in waiting)
             seconds = max(1.0, end - time.monotonic()) * share if end else None

@@ -1,6 +1,8 @@
 """A neural translator from a pack's sentence pairs: trained from scratch, or adapted from another."""
 
+import os
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from dragoman.errors import InputError, Unavailable
@@ -49,6 +51,11 @@ def build(lessons: Lessons, out: Path, job: Job) -> Scores:
                 raise
             raise Unavailable(f"the model that this one was adapted from is gone: {error}") from error
         scores = adapt(base, lessons, texts, held, out, job, end)
+        if Path(
+            scores["adapted_from"]
+        ).is_absolute():  # the scores travel, and a whole path may name its user
+            with suppress(ValueError):  # it is on another drive
+                scores["adapted_from"] = os.path.relpath(scores["adapted_from"], lessons.pack.folder)
     else:
         from dragoman.teach.neural.scratch import train_from_scratch
 
@@ -58,4 +65,5 @@ def build(lessons: Lessons, out: Path, job: Job) -> Scores:
 
 
 def _earlier_origin(pack: Pack) -> str:
-    return str(pack.scores("neural").get("adapted_from", ""))
+    origin = str(pack.scores("neural").get("adapted_from", ""))
+    return str(pack.folder / origin) if origin.startswith("..") else origin
