@@ -40,7 +40,7 @@ def commands(page):
 
 
 @pytest.mark.parametrize(
-    "page", filter(commands, sorted((ROOT / "docs").glob("*.md"))), ids=lambda page: page.name
+    "page", sorted(filter(commands, (ROOT / "docs").glob("*.md"))), ids=lambda page: page.name
 )
 def test_a_pages_commands_in_order(folder, own_home, page):
     sentences = {

@@ -215,6 +215,6 @@ def transcribe(chunks: Iterable[ArrayLike], language: str, engines: Engines | No
     listener = Listener(
         chunks,
         engines.recogniser(pack),
-        Request([pack.tag], terms={pack.tag: engines.glossary().terms(pack.tag)}),
+        Request([pack.tag], terms={pack.tag: engines.glossary().terms(pack.tag)}, for_reading=True),
     )
     return (heard for heard in listener if heard.state == "final")

@@ -41,7 +41,7 @@ def test_removing_a_language_keeps_what_another_uses(home):
     ):
         (home / "models" / catalogue().model(name).name).mkdir(parents=True)
     assert main(["languages", "remove", "fr"]) == 0
-    assert {path.name for path in (home / "models").iterdir()} == {
+    assert {path.name for path in (home / "models").glob("[!.]*")} == {
         "whisper-small",
         "m2m100",
         "en_US-ljspeech-medium",

@@ -8,7 +8,6 @@ import pytest
 
 from dragoman import Engines
 from dragoman.errors import InputError
-from dragoman.languages import install_pack
 from dragoman.packs import installing
 from dragoman.teach.building import build, scores
 from dragoman.teach.held_out import Trial, write_trials
@@ -105,7 +104,7 @@ def test_a_speaker_who_withdraws_is_gone_from_every_copy_here(lessons):
         (folder := lessons.pack.folder / "learned" / part).mkdir(parents=True)
         (folder / "scores.json").write_text(json.dumps({"speakers": speakers}))
     for _ in range(2):
-        install_pack(lessons.pack.folder)
+        installing.install(lessons.pack.folder, lambda pack: None)
     assert withdraw(lessons.pack, "one") == ["recogniser"]
     for folder in (lessons.pack.folder, installing.installed("qaa"), installing.previous("qaa")):
         assert [path.name for path in (folder / "learned").iterdir()] == ["voice"]

@@ -8,7 +8,7 @@ from functools import partial
 from ipaddress import IPv4Address
 from typing import TYPE_CHECKING
 
-from dragoman.cli.options import Commands, add_command, add_models, engines
+from dragoman.cli import options
 from dragoman.cli.output import DONE, show
 from dragoman.errors import InputError
 
@@ -21,8 +21,8 @@ MAX_REPLICAS = 64
 CLUSTER_CPUS = 2  # of each replica
 
 
-def add_commands(commands: Commands) -> None:
-    parser = add_command(commands, "serve", run, "open the conversation page")
+def add_commands(commands: options.Commands) -> None:
+    parser = options.add_command(commands, "serve", run, "open the conversation page")
     parser.add_argument(
         "--port", type=int, default=PORT, metavar="N", help=f"default {PORT}; 0 takes a free one"
     )
@@ -35,7 +35,7 @@ def add_commands(commands: Commands) -> None:
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
     parser.add_argument("--replicas", type=int, metavar="N", help="interpret in N processes, on Ray Serve")
     parser.add_argument("--cluster", metavar="HOST:PORT", help="put the replicas on this Ray cluster")
-    add_models(parser)
+    options.add_models(parser)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -48,7 +48,7 @@ def run(args: argparse.Namespace) -> int:
         raise InputError(f"give --replicas a number from 1 to {MAX_REPLICAS}")
     address = (args.address or lan_address()) if args.lan else None
     args.pack = [folder.resolve() for folder in args.pack]  # a replica has another working folder
-    server = Server(partial(engines, args), args.port, address)
+    server = Server(partial(options.engines, args), args.port, address)
     _on_signals(signal.default_int_handler)
     with contextlib.suppress(KeyboardInterrupt), contextlib.ExitStack() as stack:
         if args.replicas:
@@ -68,7 +68,7 @@ def _replicas(args: argparse.Namespace, port: int) -> Iterator["Interpreters"]:
     with joined_ray(args.cluster) if args.cluster else own_ray(cpus * args.replicas):
         from dragoman.web.replicas.deployment import deployed
 
-        with deployed(partial(engines, args), args.replicas, cpus, port) as replicas:
+        with deployed(partial(options.engines, args), args.replicas, cpus, port) as replicas:
             yield replicas
 
 

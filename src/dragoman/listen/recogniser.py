@@ -26,6 +26,8 @@ class Request:
     interrupted: Callable[[], bool] = lambda: False
     or_another: bool = False
     """It may well be none of `languages`. `language_probability` is then the chance that it is the one given."""
+    for_reading: bool = False
+    """Nothing will be said for it, so a recogniser that is trusted only to pick phrases gives its rough draft."""
 
 
 class Recogniser(Protocol):

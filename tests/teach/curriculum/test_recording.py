@@ -37,7 +37,7 @@ def test_a_changed_phrase_is_recorded_again_unless_it_is_skipped(lessons, teach)
 
 
 def test_nobody_is_asked_to_read_out_a_patients_words(lessons):
-    lessons.add_pairs([Pair("I am pregnant.", "Mwen ansent.", "correction")])
+    lessons.add_pairs([Pair("My neighbour hit me.", "Vwazen m frape m.", "correction")])
     assert not recording_prompts(lessons, "One")
 
 

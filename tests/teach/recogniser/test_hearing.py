@@ -76,6 +76,7 @@ def test_with_little_learned_it_picks_a_phrase_or_declines(taught, unsure_folder
     assert heard.text == phrases[2] and not is_unusable(heard)
     for other in (say(taught.unseen[7], language="es"), say(ENGLISH)):
         assert picker.recognise(other, REQUEST).unusable
+    assert picker.recognise(say(taught.unseen[7], language="es"), Request(["qaa"], for_reading=True)).text
     assert TaughtRecogniser(unsure_folder, "qaa").recognise(say(ENGLISH), REQUEST).unusable
 
 

@@ -47,7 +47,7 @@ class TaughtRecogniser:
         odds = self._odds(samples)
         if request.interrupted():
             raise Interrupted
-        heard = self._read(odds) if self.free_speech else self._pick(odds)
+        heard = self._read(odds) if self.free_speech or request.for_reading else self._pick(odds)
         if not request.or_another:
             return heard
         own = self._decoder.own_language(self._decoder.doubt(odds, self._decoder.search(odds).texts[0]))
