@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.recordings import Clip, percent, prompts, word_errors
+from benchmarks.recordings import Clip, prompts, word_errors
 from benchmarks.resources import COMMAND, run
 from dragoman import Speech, write_wav
 from dragoman.audio import RATE_HZ
@@ -48,7 +48,7 @@ def main() -> None:
             for tag, each in clips.items():
                 lines = run(COMMAND, "transcribe", *map(saved, each), "--lang", tag, "--json", *flags)[2]
                 heard = [json.loads(line)["text"] for line in lines.splitlines()]
-                cells.append(f"{percent(word_errors(each, heard)):.1f}")
+                cells.append(f"{word_errors(each, heard).value:.1f}")
             print(f"| {setting} | {' | '.join(cells)} |", flush=True)
 
 

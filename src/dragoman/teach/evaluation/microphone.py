@@ -4,7 +4,16 @@ import time
 from collections.abc import Iterator
 
 from dragoman.audio import RATE_HZ
+from dragoman.listen.voice_activity import FRAME_S, frames_of
 from dragoman.turn import Samples
+
+RELEASE_S = 0.1
+
+
+def until_speech_ends(samples: Samples) -> Samples:
+    """The interpreter would finish during a recording's closing silence, and seem to have no delay."""
+    ends_s = [frame.time_s + FRAME_S + RELEASE_S for frame in frames_of(samples) if frame.voiced]
+    return samples[: round(ends_s[-1] * RATE_HZ)] if ends_s else samples
 
 
 class Microphone:

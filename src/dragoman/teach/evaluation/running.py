@@ -9,7 +9,7 @@ from pathlib import Path
 from dragoman.errors import InputError, Unavailable
 from dragoman.interpreter import Interpreter, transcribe
 from dragoman.teach.evaluation.cases import Case, cautions, read_cases
-from dragoman.teach.evaluation.microphone import Microphone
+from dragoman.teach.evaluation.microphone import Microphone, until_speech_ends
 from dragoman.teach.evaluation.results import Evaluation, Outcome, only_heard
 from dragoman.teach.exchange import archive
 from dragoman.teach.exchange.clips import read_clip
@@ -105,7 +105,7 @@ class _Run:
     def outcome(self, case: Case, *, timed: bool) -> Outcome:
         self._interpreter.forget()  # each row is a conversation of its own
         samples = read_clip(case.audio, LONGEST_S) if case.audio else None
-        microphone = Microphone(samples) if timed and samples is not None else None
+        microphone = Microphone(until_speech_ends(samples)) if timed and samples is not None else None
         started = time.perf_counter()
         turn = self._turn(case, microphone or (None if samples is None else [samples]))
         if turn is None:
