@@ -12,11 +12,12 @@ from benchmarks.recordings import Clip, prompts, word_errors
 from benchmarks.resources import COMMAND, run
 from dragoman import Speech, write_wav
 from dragoman.audio import RATE_HZ
+from dragoman.teach.evaluation import microphone
 
 TALK = """
-import json, sys
+import json, runpy, sys
 from dragoman import *
-from dragoman.teach.evaluation.microphone import Microphone
+Microphone = runpy.run_path(sys.argv.pop(1))["Microphone"]  # without the scoring libraries beside it
 from dragoman.audio import read_samples
 i, delays = Interpreter("en", "fr", Engines(small=sys.argv[1] == "small")), []
 i.prepare()
@@ -43,7 +44,7 @@ def main() -> None:
         turns = [saved(clips[tag][n]) for n in range(args.turns) for tag in ("en", "fr")]
         print("| Setting | Peak, MB | Median delay, ms | Word errors: English | Spanish | French |")
         for setting, flags in (("usual", []), ("small", ["--small"])):
-            _, peak_mb, printed = run(sys.executable, "-c", TALK, setting, *turns)
+            _, peak_mb, printed = run(sys.executable, "-c", TALK, microphone.__file__, setting, *turns)
             cells = [f"{peak_mb:.0f}", f"{1000 * np.median(json.loads(printed)):.0f}"]
             for tag, each in clips.items():
                 lines = run(COMMAND, "transcribe", *map(saved, each), "--lang", tag, "--json", *flags)[2]

@@ -43,7 +43,7 @@ def fit_small_device() -> None:
     if platform.libc_ver()[0] == "glibc":  # by default it keeps about 60 MB that the models have freed
         mallopt = ctypes.CDLL(None).mallopt
         mallopt(_M_ARENA_MAX, 1)
-        mallopt(_M_MMAP_THRESHOLD, 2**20)
+        mallopt(_M_MMAP_THRESHOLD, 2**17)
     os.environ["OMP_NUM_THREADS"] = "1"
     threads.cache_clear()
 
