@@ -54,14 +54,12 @@ def test(pack: Pack, pairs: list[tuple[str, str]]) -> None:
 
 
 def extra_data(folder: Path, pairs: list[tuple[str, str]], minutes: float) -> None:
-    """2,000 pairs: alone, with 6,000 French sentences, and with the rules' lexicon. Scored on 1,000 other pairs."""
+    """2,000 pairs: alone, and with the rules' lexicon. Scored on 1,000 other pairs."""
     from dragoman.teach.rules import lexicon
 
-    for name in ("alone", "texts", "lexicon"):
+    for name in ("alone", "lexicon"):
         lessons = Lessons(pack := new_pack(folder / name, "fr", "en"))
         lessons.add_pairs(Pair(*pair) for pair in pairs[:2000])
-        if name == "texts":
-            lessons.add_texts(french for _, french in pairs[3000:9000])
         if name == "lexicon":
             list(building.build(pack, "rules", minutes=minutes / 4))
             lessons.add_pairs(

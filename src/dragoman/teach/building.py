@@ -40,7 +40,7 @@ class Part:
 PARTS = {
     "pronunciation": Part(("pronunciations",), 0.5),
     "rules": Part(("pairs", "texts"), 4),
-    "neural": Part(("pairs", "texts"), 10),
+    "neural": Part(("pairs",), 10),
     "voice": Part(("recordings", "pronunciations", "pairs"), 3),
     "recogniser": Part(("recordings", "pairs", "texts"), 12),
 }

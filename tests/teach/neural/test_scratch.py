@@ -25,10 +25,6 @@ def test_the_scored_sentences_were_kept_from_training(taught):
     assert max(len(trial.translations) for trial in trials) == 5
 
 
-def test_text_without_translations_is_back_translated(taught):
-    assert taught.scores["back_translated"] > 0
-
-
 def test_an_interrupted_build_goes_on_where_it_stopped(taught):
     before, after = ([told for told in run if "loss" in told[2]] for run in (taught.stopped, taught.resumed))
     assert before[-1][1] < after[0][1] < before[-1][1] + 0.02

@@ -16,7 +16,7 @@ from dragoman.teach.neural.hardware import prepare_hardware
 from dragoman.teach.neural.initialisation import initialise, spelling_features
 from dragoman.teach.neural.network import Network, Shape
 from dragoman.teach.neural.plan import Plan, choose_plan, choose_shape, flops_a_token, vocabulary_size
-from dragoman.teach.neural.scoring import record, translations, try_out, turned
+from dragoman.teach.neural.scoring import record, try_out, turned
 from dragoman.teach.neural.training import Trainer, checkpoint_notes
 from dragoman.teach.neural.variation import variants
 from dragoman.teach.neural.vocabulary import learn_vocabulary
@@ -24,7 +24,6 @@ from dragoman.translate.neural import Way, open_taught
 
 VARIANTS_SHARE = 0.06
 FULL_SOFTMAX_FROM = 0.93
-BACK_TRANSLATION_FROM, BACK_TRANSLATION_SHARE = 0.45, 0.3
 
 
 def train_from_scratch(
@@ -74,17 +73,7 @@ def train_from_scratch(
         3e-4 + 10 * flops_a_token(shape) / min(hardware.flops, 1e11)
     )  # to export and score
     trainer = Trainer(network, network.matrices(), plan, hardware, job, purpose)
-    monolingual = _unseen(lessons.texts(), texts, held)[: 5 * len(texts)] if plan.dropout > 0.1 else []
-    if len(monolingual) >= len(texts) / 10:
-        trainer.train(mixture, end, BACK_TRANSLATION_FROM, before_step)
-        export(description, network.tensors(), out)
-        made = _back_translated(out, reverse, monolingual, job, time.monotonic() * 0.9 + end * 0.1)
-        mixture.append(
-            (Examples(made, vocabulary, forward), BACK_TRANSLATION_SHARE * min(1, len(made) / len(texts)))
-        )
-    else:
-        made = []
-    trainer.train(mixture, end, 1, before_step)
+    trainer.train(mixture, end, before_step)
     trainer.finish()
 
     job.report("scoring", 0.98)
@@ -94,25 +83,7 @@ def train_from_scratch(
     return {
         "directions": record(trials, out),
         "loss_curve": trainer.curve,
-        "back_translated": len(made),
         "epochs": round(trainer.steps * plan.batch_tokens / there.tokens, 1),
         "network": asdict(shape) | {"pieces": len(vocabulary.tokens)},
         "training": asdict(plan) | {"steps": trainer.steps} | asdict(hardware),
     }
-
-
-def _unseen(sentences: list[str], texts: Texts, held: Texts) -> list[str]:
-    known = {target for some in (texts, held) for _, target in some} if sentences else set()
-    return [sentence for sentence in sentences if sentence not in known]
-
-
-def _back_translated(folder: Path, reverse: Way, sentences: list[str], job: Job, end: float) -> Texts:
-    model, made = open_taught(folder), Texts()
-    for start in range(0, len(sentences), 256):
-        if time.monotonic() > end:
-            break
-        job.report("back-translating", BACK_TRANSLATION_FROM)
-        some = sentences[start : start + 256]
-        found = translations(model, reverse, some)
-        made += [(best[0], sentence) for best, sentence in zip(found, some, strict=True) if best]
-    return made

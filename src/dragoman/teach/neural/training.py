@@ -63,16 +63,15 @@ class Trainer:
         self,
         mixture: Mixture,
         end: float,
-        until: float = 1,
         before_step: Callable[[float], None] = lambda fraction: None,
     ) -> None:
-        """Up to the fraction `until` of a schedule that ends when `time.monotonic()` is `end`."""
+        """The schedule ends when `time.monotonic()` is `end`."""
         now = time.monotonic()
         end = now + (end - now) * (1 - self._resumed_at)
         save_at, step_s = now + SAVE_EVERY_S, 0.0
         stream = batches(mixture, self.plan.batch_tokens, GROUPS, seed=self.steps)
         with gradients(self.network, self._parameters, self._hardware) as backward:
-            while self.fraction < until:
+            while self.fraction < 1:
                 left = 1 - self.fraction
                 advance = max(1 / max(self.plan.steps, 1), left * step_s / max(end - now, 1e-9))
                 fraction = 1.0 if 1.5 * advance >= left else self.fraction + advance
