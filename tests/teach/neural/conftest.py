@@ -10,7 +10,6 @@ def taught(tmp_path_factory):
     """A pack whose build was stopped half way, and then went on."""
     pytest.importorskip("torch")
     lessons = toy.lessons_of(tmp_path_factory.mktemp("neural") / "pack", toy.sentences())
-    lessons.add_texts(f"{target} {target}" for _, target in toy.sentences()[:60])
     stopped, resumed = [], []
 
     def stop(stage, fraction, **figures):
