@@ -71,15 +71,6 @@ def survey(engines: Engines, pack: Pack) -> Survey:
     percent, hears = language.word_error_percent, bool(language.recognisers)
     if pack.learned("recogniser"):
         percent, hears = pack.scores("recogniser").get("word_errors"), True
-    quality = "no usable recogniser"
-    if hears:
-        quality = (
-            "poor"
-            if percent is None or percent >= FAIR_PERCENT
-            else "good"
-            if percent < GOOD_PERCENT
-            else "fair"
-        )
     return Survey(
         pack.tag,
         pack.name,
@@ -88,7 +79,7 @@ def survey(engines: Engines, pack: Pack) -> Survey:
         installed=not wanted and all(standing.state != "unavailable" for standing in (hearing, voice)),
         download_mb=sum(catalogue().model(name).size_mb for name in wanted if name),
         hearing=hearing,
-        hearing_quality=quality,
+        hearing_quality=_quality(percent) if hears else "no usable recogniser",
         word_error_percent=percent,
         to_english=to_english,
         from_english=from_english,
@@ -165,6 +156,12 @@ def unpack_pack(path: Path, folder: Path) -> Pack:
 def restore_pack(tag: str) -> Pack:
     """Swap an installed pack with the version before it."""
     return install_pack(installing.restorable(tag))
+
+
+def _quality(word_error_percent: float | None) -> str:
+    if word_error_percent is None or word_error_percent >= FAIR_PERCENT:
+        return "poor"
+    return "good" if word_error_percent < GOOD_PERCENT else "fair"
 
 
 def _try_out(pack: Pack) -> None:

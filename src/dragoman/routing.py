@@ -3,23 +3,25 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
 
 from dragoman.errors import Unavailable
 from dragoman.models.catalogue import PIVOT, Model, catalogue
 from dragoman.models.choice import GPU_RECOGNISER, Chooser
 from dragoman.models.residents import Residents
 from dragoman.packs import Pack, Shelf
-from dragoman.translate import neural as neural_models
 from dragoman.translate import taught
 from dragoman.translate.apertium import Apertium
-from dragoman.translate.neural import NeuralModel
+from dragoman.translate.neural import NeuralModel, open_taught
 from dragoman.translate.pivot import Pivot
 from dragoman.translate.repair import Checked, Repairer
 from dragoman.translate.translator import Translator
 
 if TYPE_CHECKING:
     from dragoman.translate.rules import RuleTranslator
+
+Engine = TypeVar("Engine")
 
 
 @dataclass(frozen=True)
@@ -129,24 +131,21 @@ class Router:
         return directions(model.family, source, target)
 
     def _taught(self, pack: Pack, chosen: taught.Chosen, source: str, target: str) -> Routes:
+        def learned(part: str, load: Callable[[Path], Callable[[str, str], Engine]]) -> Engine | None:
+            if not (folder := pack.learned(part)):
+                return None
+            directions = self._residents.get(
+                folder, folder, lambda: cache(load(folder)), pack.version(folder)
+            )
+            return directions(source, target)
+
         def rules() -> "RuleTranslator | None":
             from dragoman.translate.rules import RuleModel
 
-            if not (folder := pack.learned("rules")):
-                return None
-            return self._residents.get(
-                folder, folder, lambda: cache(RuleModel(folder).direction), pack.version(folder)
-            )(source, target)
+            return learned("rules", lambda folder: RuleModel(folder).direction)
 
         def neural() -> Translator | None:
-            if not (folder := pack.learned("neural")):
-                return None
-            return self._residents.get(
-                folder,
-                folder,
-                lambda: cache(neural_models.open_taught(folder).direction),
-                pack.version(folder),
-            )(source, target)
+            return learned("neural", lambda folder: open_taught(folder).direction)
 
         translator = taught.Taught(chosen.use, rules, neural)
         return Routes(

@@ -1,6 +1,7 @@
 """Where Dragoman keeps things, and how it writes them so that a crash leaves nothing half done."""
 
 import glob
+import hashlib
 import os
 import shutil
 import tempfile
@@ -23,6 +24,12 @@ def lock(path: Path) -> FileLock:
     """Held while a file is read, changed and written, so that two writers do not each keep only their own."""
     path.parent.mkdir(parents=True, exist_ok=True)
     return FileLock(path.with_name(f".{path.name}.lock"))
+
+
+def digest(path: Path) -> str:
+    """A file's SHA-256."""
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def settled(folder: Path) -> Path:

@@ -1,14 +1,10 @@
 """A folder's list of SHA-256 sums, in the format of `sha256sum`. Weights with a flipped bit still load."""
 
-import hashlib
 from pathlib import Path
 
+from dragoman.storage import digest
+
 SUMS = "SHA256SUMS"
-
-
-def digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def seal(folder: Path) -> None:

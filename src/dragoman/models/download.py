@@ -17,8 +17,8 @@ from tqdm import tqdm
 from dragoman.errors import ModelError, Unavailable
 from dragoman.models.catalogue import Model
 from dragoman.models.checkpoint import WEIGHT_FILES
-from dragoman.models.checksums import digest
 from dragoman.models.notes import Missed
+from dragoman.storage import digest
 
 LARGE_BYTES = 10_000_000  # the hub names every larger file by its SHA-256
 _REFUSALS = (401, 403, 404, 410, 451)  # any other status is an outage

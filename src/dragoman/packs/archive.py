@@ -1,6 +1,5 @@
 """A pack as one file: a zip archive of its folder, with a checksum for each member."""
 
-import hashlib
 import itertools
 import json
 import os
@@ -16,6 +15,7 @@ from contextlib import closing
 from pathlib import Path
 
 from dragoman.errors import InputError
+from dragoman.storage import digest
 
 SUFFIX = ".dragoman"
 CHECKSUMS = "checksums.json"
@@ -53,7 +53,7 @@ def write_archive(folder: Path, file: Path) -> None:
         file, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False
     ) as archive:
         archive.writestr(
-            CHECKSUMS, json.dumps({name: _sha256(path) for name, path in names.items()}, indent=0)
+            CHECKSUMS, json.dumps({name: digest(path) for name, path in names.items()}, indent=0)
         )
         for name, path in names.items():
             archive.write(path, name)
@@ -69,7 +69,7 @@ def read_archive(file: Path, target: Path) -> None:
             if odd := names.symmetric_difference(checksums.keys()):
                 raise InputError(f"{file} is damaged: its files and checksums differ at {min(odd)!r}")
             for name in sorted(names):
-                if _sha256(Path(archive.extract(name, target))) != checksums[name]:
+                if digest(Path(archive.extract(name, target))) != checksums[name]:
                     raise InputError(f"{file} is damaged: {name} has been changed; copy the pack again")
     except InputError:
         raise
@@ -127,8 +127,3 @@ def _copy_database(path: Path, copy: Path) -> None:
             database.backup(snapshot)
     except sqlite3.DatabaseError as error:
         raise InputError(f"{path} cannot be copied: {error}") from error
-
-
-def _sha256(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()

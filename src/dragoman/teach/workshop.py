@@ -14,7 +14,7 @@ from dragoman.storage import lock, replacing
 from dragoman.teach.lessons import MAX_NAME_CHARACTERS, Lessons, tidy
 
 if TYPE_CHECKING:
-    from dragoman.translate.rules import RuleTranslator
+    from dragoman.translate.rules import RuleModel, RuleTranslator
 
 DETAILS = ("name", "own_name", "dialect", "licence", "right_to_left")
 
@@ -72,14 +72,15 @@ def which_language(pack: Pack, language: str) -> str:
     return found.tag
 
 
-def rule_translator(pack: Pack, language: str) -> "RuleTranslator":
-    """From one of the pack's two languages into the other."""
+def rule_translator(pack: Pack, language: str, loaded: "RuleModel | None" = None) -> "RuleTranslator":
+    """From one of the pack's two languages into the other. `loaded` saves reading its rules again."""
     from dragoman.translate.rules import RuleModel
 
     source = which_language(pack, language)
     if not (folder := pack.learned("rules")):
         raise InputError(f"{pack.name} has no rules yet; build it first")
-    return RuleModel(folder).direction(source, pack.source if source == pack.tag else pack.tag)
+    model = loaded or RuleModel(folder)
+    return model.direction(source, pack.source if source == pack.tag else pack.tag)
 
 
 def _names(tag: str, known: Pack | None) -> dict[str, str | bool]:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from dragoman import storage
 from dragoman.errors import InputError
 from dragoman.packs import Shelf
 from dragoman.tables import Row, read_table, write_table
@@ -153,8 +154,7 @@ def same_words(a: Wording, b: Wording) -> bool:
 
 
 def fingerprint(recording: Path) -> str:
-    with recording.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()[:16]
+    return storage.digest(recording)[:16]
 
 
 def _content(wording: Wording) -> str:

@@ -4,12 +4,9 @@ from typing import Literal
 
 from fastapi import APIRouter
 
-from dragoman.engines import Engines
-from dragoman.errors import InputError
-from dragoman.packs import Pack
 from dragoman.teach import rules
-from dragoman.teach.workshop import which_language
-from dragoman.translate.rules import Explanation, RuleModel, RuleTranslator
+from dragoman.teach.workshop import rule_translator, which_language
+from dragoman.translate.rules import Explanation, RuleModel
 from dragoman.web.messages import Name, Strict, Text
 from dragoman.web.workbench import desk
 from dragoman.web.workbench.desk import TheEngines, TheLessons
@@ -32,7 +29,8 @@ class Correction(Sentence):
 @router.post("/translations")
 def translate(sentence: Sentence, lessons: TheLessons, engines: TheEngines) -> Explanation:
     """What the rules make of a sentence, by which steps, and the words that they do not know."""
-    return _translator(engines, lessons.pack, sentence.language).explain(sentence.text)
+    loaded = desk.resident(engines, lessons.pack, "rules", RuleModel)
+    return rule_translator(lessons.pack, sentence.language, loaded).explain(sentence.text)
 
 
 @router.post("/corrections")
@@ -47,10 +45,3 @@ def correct(correction: Correction, lessons: TheLessons) -> str:
         fault=correction.fault,
         author=lessons.person(correction.author).name,
     )
-
-
-def _translator(engines: Engines, pack: Pack, language: str) -> RuleTranslator:
-    if not (model := desk.resident(engines, pack, "rules", RuleModel)):
-        raise InputError(f"{pack.name} has no rules yet; build it first")
-    source = which_language(pack, language)
-    return model.direction(source, pack.source if source == pack.tag else pack.tag)
